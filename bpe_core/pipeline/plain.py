@@ -36,10 +36,13 @@ class Piped(Tokenizer):
 
 
 class PipedMerges(Piped, MergeTokenizer):
-    def decode_bytes(self, ids: Iterable[int]) -> bytes:
-        # By characters, a Tokenizer joins its tokens and writes U+FFFD for the unknown one.
-        by_byte = self.options.unit == "byte"
-        return super().decode_bytes(ids) if by_byte else MergeTokenizer.decode_bytes(self, ids)
+    pass
+
+
+class SavedMerges(PipedMerges):
+    """One that `save` wrote decodes as it did before, with U+FFFD for the unknown token."""
+
+    decode_bytes = Tokenizer.decode_bytes
 
 
 class PipedRanks(Piped, RankTokenizer):

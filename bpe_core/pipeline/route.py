@@ -71,8 +71,10 @@ class Route:
         steps += self._to_bytes
         if not any(isinstance(step, Splitter) for step in steps):
             steps.append(from_chunks("", model.words))
-        first = next(n for n, step in enumerate(steps) if isinstance(step, Splitter))
-        self._opening = steps[: first + 1]
+        first, self._first_split = next(
+            (n, step) for n, step in enumerate(steps) if isinstance(step, Splitter)
+        )
+        self._before_split = [step for step in steps[:first] if isinstance(step, Normalizer)]
         self._chunk_ids = _chain(steps[first + 1 :], model.encode)
         self._word_ids = _chain([*self._to_bytes, from_chunks("", model.words)], model.encode)
         self._cuts = Memo(model.cut)
@@ -82,7 +84,7 @@ class Route:
             if number is not None:
                 yield end, [number]
             elif start == 0 and self._minds_start:
-                yield end, self._encode_opening(text[:end], allows)
+                yield end, self._encode_opening(Text.of(text[:end]), allows)
             else:
                 normal = self._normalize(text[start:end])
                 for first, last, number in self._after.cut(normal, allows):
@@ -94,37 +96,33 @@ class Route:
                         yield start + int((end - start) * done), ids
 
     def _normalize(self, text: str) -> str:
-        for normalizer in self.recipe.normalizers:
-            text = text and normalizer.rewrite(text)
-        return text
+        return _rewritten(text, self.recipe.normalizers)
 
     def _batches(self, text: str) -> Iterator[tuple[float, list[int]]]:
         """(The share of the text that is done, some ids)."""
-        chunks = [text]
-        for step in self._opening:
-            chunks = (
-                step.chunks(chunks[0]) if isinstance(step, Splitter) else [step.rewrite(chunks[0])]
-            )
+        text = _rewritten(text, self._before_split)
+        chunks = self._first_split.chunks(text) if text else []
         for at in range(0, len(chunks), _BATCH):
             ids: list[int] = reduce(iadd, map(self._chunk_ids, chunks[at : at + _BATCH]), [])
             yield min((at + _BATCH) / len(chunks), 1), ids
 
-    def _encode_opening(self, text: str, allows: Allows) -> list[int]:
+    def _encode_opening(self, text: Text, allows: Allows) -> list[int]:
         """For a step that acts only at the start, which takes knowing where the start went."""
-        chunks = (chunk for part in self.normalized(text, allows) for chunk in self.chunks(part))
+        parts = self._normalized_parts(text, allows, opens=True)
+        chunks = (chunk for part in parts for chunk in self.chunks(part))
         found = (self._word_ids(c.text.value) if c.id is None else [c.id] for c in chunks)
         return reduce(iadd, found, [])
 
     def normalized(self, original: str, allows: Allows) -> Iterator[Part]:
         whole = Text.of(original)
         for start, end, number in self._before.cut(original, allows):
-            if number is not None:
+            if number is None:
+                yield from self._normalized_parts(whole.part(start, end), allows, opens=start == 0)
+            else:
                 yield Part(whole.part(start, end), number)
-                continue
-            text = reduce(_changed, self.recipe.normalizers, whole.part(start, end))
-            yield from self._around_added(text, allows, opens=start == 0)
 
-    def _around_added(self, text: Text, allows: Allows, *, opens: bool) -> Iterator[Part]:
+    def _normalized_parts(self, text: Text, allows: Allows, *, opens: bool) -> Iterator[Part]:
+        text = reduce(_changed, self.recipe.normalizers, text)
         for start, end, number in self._after.cut(
             text.value, lambda a, b: allows(*text.origin(a, b))
         ):
@@ -164,6 +162,12 @@ class Route:
 
 def _minds_start(step: Step) -> bool:
     return isinstance(step, Normalizer) and step.where != "everywhere"
+
+
+def _rewritten(text: str, normalizers: Sequence[Normalizer]) -> str:
+    for normalizer in normalizers:
+        text = text and normalizer.rewrite(text)
+    return text
 
 
 def _changed(text: Text, normalizer: Normalizer) -> Text:

@@ -61,7 +61,7 @@ def stages(
         Stage("split", names(s.name for s in recipe.splitters), list(map(_whole, chunks))),
         Stage("model", (pipeline.kind,), tokens),
         Stage("wrap", ("Template",) * bool(before or after), [*before, *tokens, *after]),
-        Stage("decode", names(d.name for d in recipe.decoders), _decoded(pipeline, tokens)),
+        Stage("decode", names(d.name for d in recipe.decoders), _decoded(tokenizer, tokens)),
     ]
 
 
@@ -97,7 +97,7 @@ def _characters(parts: Iterable[Part]) -> Iterator[Piece]:
             yield from map(Piece, *part.text)
 
 
-def _decoded(pipeline: Pipeline, tokens: Sequence[Piece]) -> list[Piece]:
+def _decoded(tokenizer: AnyTokenizer, tokens: Sequence[Piece]) -> list[Piece]:
     """The decoded text, shared out among the tokens by what each adds to those before it."""
     groups: list[list[Piece]] = []  # tokens that share a character decode only together
     for token in tokens:
@@ -107,7 +107,7 @@ def _decoded(pipeline: Pipeline, tokens: Sequence[Piece]) -> list[Piece]:
             groups.append([token])
 
     def decode(pieces: Iterable[Piece]) -> str:
-        return pipeline.decode(piece.id or 0 for piece in pieces)
+        return tokenizer.decode(piece.id or 0 for piece in pieces)
 
     whole, at, pieces = decode(tokens), 0, []
     for previous, group in zip([[], *groups], groups, strict=False):

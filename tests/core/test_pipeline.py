@@ -164,6 +164,11 @@ def test_generated_pipelines_are_exact():
     assert compare(range(150)) > 1500
 
 
+@pytest.mark.parametrize("seed", [2836, 3085])
+def test_rare_pipelines_are_exact(seed):
+    assert compare([seed]) > 5
+
+
 @pytest.mark.extended
 @pytest.mark.parametrize("first", range(1000, 5000, 1000))
 def test_thousands_of_generated_pipelines_are_exact(first):

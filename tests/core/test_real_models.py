@@ -112,6 +112,17 @@ def test_format_2_with_no_split_is_read_as_bytes():
     assert bpe_core.loads(json.dumps(document)).encode("é éa") == ours.encode("é éa")
 
 
+def test_format_2_puts_no_mark_before_a_text_that_was_only_spaces():
+    marking = {"replacement": "▁", "prepend": "always", "whitespace_match": "any_unicode"}
+    document = {
+        "version": "2.0",
+        "piece_normalizer": {"type": "Metaspace", **marking},
+        "model": {"type": "WordLevel", "vocab": {"?": 0, "▁a": 1}, "unk_token": "?"},
+    }
+    ours = bpe_core.loads(json.dumps(document))
+    assert (ours.encode(" \x85"), ours.encode(" a\x85")) == ([], [1])
+
+
 @pytest.mark.extended
 @pytest.mark.parametrize("repository", REAL)
 def test_a_real_tokenizer_json_is_exact(repository):

@@ -8,7 +8,7 @@ from ...basics.tokens import UNKNOWN, Token
 from ...basics.unicode import WHITESPACE
 from ...models.tokenizer import Tokenizer
 from ...pipeline.pipeline import Pipeline
-from ...pipeline.plain import PipedMerges
+from ...pipeline.plain import PipedMerges, SavedMerges
 from ...pipeline.splits import PATTERNS
 from ..shapes import from_gpt2_notation, merge_names, names_by_id, special_ids
 from .fields import Json
@@ -44,7 +44,7 @@ def as_tokenizer(document: Json, pipeline: Pipeline) -> Tokenizer | None:
         return None
     options = _options(_stages(document.get("pre_tokenizer"), "pretokenizers"), model)
     try:
-        tokenizer = _tokenizer(model, options, dict(pipeline.special)) if options else None
+        tokenizer = _tokenizer(document, options, dict(pipeline.special)) if options else None
     except BpeError:  # such as ids with gaps, which only a pipeline can hold
         return None
     if tokenizer:
@@ -79,7 +79,8 @@ def _options(stages: list[Json], model: Json) -> Options | None:
     return Options.of(unit=unit, end_marker=False, **(splits[0] if splits else {"split": "none"}))
 
 
-def _tokenizer(model: Json, options: Options, special: dict[str, int]) -> PipedMerges | None:
+def _tokenizer(document: Json, options: Options, special: dict[str, int]) -> PipedMerges | None:
+    model = document["model"]
     unknown = model.get("unk_token")
 
     def token(name: str) -> Token:
@@ -97,4 +98,7 @@ def _tokenizer(model: Json, options: Options, special: dict[str, int]) -> PipedM
             return None
         del vocab[-len(tail) :]
     unknown_special = {unknown: special.pop(unknown)} if unknown in special else {}
-    return PipedMerges(options, vocab, merges, special_ids(special, vocab) | unknown_special)
+    # Hugging Face writes every field of a model, and we write only those in use.
+    is_ours = document.get("decoder") == {"type": "Fuse"} and "dropout" not in model
+    kind = SavedMerges if is_ours and options.unit == "char" else PipedMerges
+    return kind(options, vocab, merges, special_ids(special, vocab) | unknown_special)
