@@ -56,17 +56,18 @@ def byte_level() -> Normalizer:
 def unicode_form(form: Form, *, newer: bool = False) -> Normalizer:
     """Composed (é is one character) or decomposed (e and an accent). With K, ﬁ is f and i."""
 
+    version = 14 if newer else 9
+
     def rewrite(text: str) -> str:
         if unicodedata.is_normalized(form, text):
             return text
-        return _known_to(14 if newer else 9).sub(
-            lambda run: unicodedata.normalize(form, run[0]), text
-        )
+        return _known_to(version).sub(lambda run: unicodedata.normalize(form, run[0]), text)
 
     def changes(text: str) -> Iterator[Change]:
         start = 0
         for at in range(1, len(text)):
-            if unicodedata.combining(unicodedata.normalize("NFKD", text[at])[0]):
+            is_accent = unicodedata.combining(unicodedata.normalize("NFKD", text[at])[0])
+            if is_accent and _known_to(version).match(text[at]):
                 continue
             new = rewrite(text[start:at])
             if new + rewrite(text[at]) == rewrite(text[start : at + 1]):  # they do not combine

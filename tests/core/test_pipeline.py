@@ -164,7 +164,7 @@ def test_generated_pipelines_are_exact():
     assert compare(range(150)) > 1500
 
 
-@pytest.mark.parametrize("seed", [2836, 3085])
+@pytest.mark.parametrize("seed", [2836, 3085, 14733])
 def test_rare_pipelines_are_exact(seed):
     assert compare([seed]) > 5
 
