@@ -1,7 +1,7 @@
 """Remembering results, and sparing the garbage collector."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -34,10 +34,18 @@ class ChunkCache(dict[str, Sequence[int]]):
             self[chunk] = ids
         return ids
 
+    def ids_of(self, chunks: Iterable[str]) -> list[int]:
+        """Of all the chunks, end to end."""
+        ids: list[int] = []
+        known, encode = self.get, self.__missing__
+        for chunk in chunks:
+            ids += known(chunk) or encode(chunk)
+        return ids
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Training and loading make many small objects and no cycles, so looking is wasted time."""
+    """Training, loading and encoding make many small objects and no cycles, so looking is wasted time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -3,11 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
-from operator import iadd
+from functools import cached_property
 
 from ..basics.errors import BpeError, quote
-from ..basics.memory import ChunkCache
+from ..basics.memory import ChunkCache, collector_paused
 from ..basics.options import Options
 from ..basics.tokens import UNKNOWN, Pair, Token, as_token, well_formed
 from ..basics.unicode import WHITESPACE
@@ -82,23 +81,24 @@ class Tokenizer(ABC):
     def encode(self, text: str, *, special: bool = False, wrap: bool = False) -> list[int]:
         """`wrap` adds the tokens that a model expects around a text; plain BPE has none."""
         ids: list[int] = []
-        for _, block in self.encode_blocks(text, special=special, wrap=wrap):
-            ids += block
+        with collector_paused():
+            for _, block in self.encode_blocks(text, special=special, wrap=wrap):
+                ids += block
         return ids
 
     def encode_blocks(
         self, text: str, *, special: bool = False, wrap: bool = False
     ) -> Iterator[tuple[int, list[int]]]:
         """Encode a long text piece by piece, yielding (characters read, the piece's ids)."""
-        read, lookup = 0, self._cache.__getitem__
+        read, how, keeps = 0, self.options.split, bool(self._separators)
         for piece, special_id in self._around_special(well_formed(text), special):
             if special_id is not None:
                 read += len(piece)
                 yield read, [special_id]
                 continue
-            for block in blocks(piece, self.options.split):
+            for block in blocks(piece, how):
                 read += len(block)
-                yield read, reduce(iadd, map(lookup, self.split(block)), [])
+                yield read, self._cache.ids_of(split(block, how, separators=keeps))
 
     def tokens(self, text: str, *, special: bool = False, wrap: bool = False) -> list[Token]:
         return [self.token(number) for number in self.encode(text, special=special, wrap=wrap)]
