@@ -25,6 +25,8 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         unit = f" {self.unit}".rstrip()
+        if self.target is None and self.other is None:
+            return f"| {self.work} | {self.ours:.3g}{unit} | | | | |"
         if self.target is None:
             times = f"{self.ours:.3g}{unit} | {self.other:.3g}{unit}"
             return f"| {self.work} | {times} | {self.figure:.2f}× | | |"

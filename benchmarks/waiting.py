@@ -37,7 +37,7 @@ class _Traffic:
 
 def weight() -> Iterator[Row]:
     course, files = built_course()
-    firsts, wholes, shifts, staged = [], [], [], []
+    firsts, homes, wholes, shifts, staged = (list[float]() for _ in range(5))
     with session() as (browser, root):
         for width, height in ((390, 700), (1366, 680)):
             page = browser.new_page(viewport={"width": width, "height": height})
@@ -46,7 +46,7 @@ def weight() -> Iterator[Row]:
             for lesson in course.pages:
                 traffic.urls.clear()
                 page.goto(root + lesson.url, wait_until="networkidle")
-                firsts.append(traffic.size() / 1e3)
+                (homes if lesson is course.home else firsts).append(traffic.size() / 1e3)
                 for top in range(0, page.evaluate("document.body.scrollHeight"), 500):
                     page.evaluate(f"scrollTo(0, {top})")
                     page.wait_for_timeout(60)
@@ -55,6 +55,7 @@ def weight() -> Iterator[Row]:
                 staged.append(page.evaluate("seen.shift + seen.staged"))
     yield Row("a lesson's first screen, the heaviest", max(firsts), None, "kB", 50)
     yield Row("a lesson's first screen, the median", statistics.median(firsts), None, "kB", 50)
+    yield Row("the home page's, whose figure plays by itself", max(homes), None, "kB")
     yield Row("a lesson scrolled to its end, the heaviest", max(wholes), None, "kB", 130)
     yield Row("the largest layout shift, loading and scrolling", max(shifts), None, "", 0.02)
     yield Row("the same, with what stories move inside a stage", max(staged), None, "", 0.02)

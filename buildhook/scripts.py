@@ -10,7 +10,7 @@ const common = { bundle: true, minify: true, target: "es2022", legalComments: "n
 const entries = (...names) => names.map((name) => ({ in: `${source}/${name}.js`, out: name }));
 const classic = entries(
   "early", "shell", "editor", "search", "picture", "service-worker", "embed-host", "scorm",
-  "preview", "figures", "prose",
+  "preview", "figures", "prose", "kit",
 );
 buildSync({ ...common, format: "iife", entryPoints: classic });
 buildSync({ ...common, format: "esm", entryPoints: entries("worker") });

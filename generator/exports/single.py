@@ -26,7 +26,7 @@ class InlinePages(Pages):
     def __init__(self, course: Course, base_url: str = "", *, python: bool = True) -> None:
         super().__init__(course, base_url)
         if not python:
-            self.on_demand = {"picture": self.on_demand["picture"]}
+            self.on_demand = {name: self.on_demand[name] for name in ("kit", "picture")}
 
     def address(self, target: str, page: str) -> str | None:
         if (content := self._content(target)) is None:
@@ -51,6 +51,7 @@ class InlinePages(Pages):
     def _content(self, target: str) -> bytes | None:
         known = dict(self.in_head.values())
         for lesson in self.course.pages:
+            known |= dict(self.sheets(lesson))
             if target in lesson.worksheets:
                 return self.worksheet(lesson.worksheets[target], lesson).encode()
         if target not in self.course.files:

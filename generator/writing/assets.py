@@ -63,7 +63,7 @@ def on_demand(course: Course) -> dict[str, Asset]:
         f"python-{part}": packed(f"python-{part}", VENDOR / f"runtime/{part}.xz")
         for part in json.loads(vendored("runtime/parts.json"))
     }
-    assets["picture"] = script("picture")
+    assets |= {name: script(name) for name in ("kit", "picture")}
     assets["python-worker"] = packed("python-worker", VENDOR / "scripts/worker.js")
     own = {figure.kind for figure in figures if not figure.kind.is_built_in}
     own_files = sorted(file for kind in own for file in (kind.module, kind.template))

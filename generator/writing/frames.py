@@ -9,7 +9,7 @@ from ..compiling import links
 from ..compiling.figure import CompiledFigure
 from .assets import Asset, json_script
 
-_WORTH_A_FILE = 12_000
+_WORTH_A_FILE = 4_000
 """Characters. Fewer cost a page less than a request would."""
 
 
@@ -32,6 +32,11 @@ def in_page(figure: CompiledFigure, *, apart: bool) -> tuple[dict[str, list[Any]
     if not (file := apart and file_of(figure)):
         return frames, {"pieces": figure.pieces, "framesFile": ""}
     first, paper = next(iter(frames)), figure.figure.on_paper()
-    kept = [frame for frame in frames[first] if frame["state"] in ({}, paper)]
-    pieces = {number: figure.pieces[number] for frame in kept for number in frame["pieces"]}
-    return {name: [] for name in frames} | {first: kept}, {"pieces": pieces, "framesFile": file[0]}
+    # The page's markup has these two, and the script reads them there as pieces 0 and 1.
+    kept = [
+        {key: value for key, value in frame.items() if key != "timeline"}
+        | {"pieces": [1 if frame["state"] else 0]}
+        for frame in frames[first]
+        if frame["state"] in ({}, paper)
+    ]
+    return {name: [] for name in frames} | {first: kept}, {"pieces": [], "framesFile": file[0]}

@@ -46,10 +46,8 @@ class Pages:
         self.can_save, self.in_scorm = can_save, in_scorm
         self.on_demand = assets.on_demand(course)
         self._sheets = styles.sheets(course)
-        whole = b"\n".join(sheet.content for sheet in self._sheets.values())
         self.in_head = {
-            **self._sheets,
-            "style": assets.hashed("style", "css", whole),  # a course's own base.html links this
+            "style": styles.joined("style", *self._sheets.values()),  # for a course's own base.html
             **{name: assets.script(name) for name in ("early", "prose", "figures", "shell")},
             "icon": assets.hashed("icon", "svg", (THEME / "icon.svg").read_bytes()),
         }
@@ -106,8 +104,7 @@ class Pages:
 
     def sheets(self, lesson: Lesson | None) -> list[Asset]:
         """The style sheets that a page needs."""
-        used = styles.used_by(lesson)
-        return [sheet for name, sheet in self._sheets.items() if name in used]
+        return styles.files_for(lesson, self._sheets)
 
     def shell(self, lesson: Lesson | None) -> Asset:
         """The smallest script that does all that a page needs."""

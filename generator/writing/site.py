@@ -40,6 +40,7 @@ def recipes(pages: Pages) -> Recipes:
         texts |= {url: partial(pages.worksheet, w, lesson) for url, w in lesson.worksheets.items()}
     fixed = dict([*pages.in_head.values(), *pages.on_demand.values()])
     fixed |= dict(file for lesson in course.pages for file in pages.frame_files(lesson).values())
+    fixed |= dict(sheet for lesson in (None, *course.pages) for sheet in pages.sheets(lesson))
     fixed |= {".nojekyll": b"", "assets/embed-host.js": assets.script("embed-host").content}
     return {
         **{url: partial(bytes, content) for url, content in fixed.items()},

@@ -1,10 +1,11 @@
 """A site's style sheets, and which of them a page needs."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ..basics.paths import PACKAGE, THEME, VIEWS
+from ..compiling.blocks import Listing
 from ..compiling.course import Course
 from ..compiling.lesson import Lesson
 from ..compiling.stories import Story
@@ -13,6 +14,7 @@ from .colours import accent_css
 
 _THEME = ("base", "page", "prose", "code", "chips")
 _FIGURES = ("figure", "controls", "player", "panels", "arena", "stage", "motion")
+_SHARED = ("theme", "figure")
 VIEW_USERS = {
     "chart": {"lab", "playground", "trade-off"},
     "exercises": {
@@ -41,13 +43,13 @@ VIEW_USERS = {
 """The kinds that need each shared view's sheet. An author's kind may use any."""
 
 
-def sheets(course: Course) -> dict[str, Asset]:
+def sheets(course: Course) -> dict[str, str]:
     """In the cascade's order: the theme, each kind of figure in use, and what overrules them."""
     kinds = {figure.kind.name: figure.kind for lesson in course.pages for figure in lesson.figures}
-    texts = {
+    return {
         "theme": theme_css(*_THEME),
         "figure": theme_css(*_FIGURES),
-        **{name: theme_css(name) for name in ("story", *VIEW_USERS, "presenting")},
+        **{name: theme_css(name) for name in ("listings", "story", *VIEW_USERS, "presenting")},
         **{
             f"bpe-{name}": _lowered()[kind.style] if kind.is_built_in else text_of(kind.style)
             for name, kind in sorted(kinds.items())
@@ -55,17 +57,45 @@ def sheets(course: Course) -> dict[str, Asset]:
         },
         "last": theme_css("print") + accent_css(course.settings.accent),
     }
-    return {name: hashed(name, "css", text.encode()) for name, text in texts.items()}
 
 
-def used_by(lesson: Lesson | None) -> set[str]:
+def files_for(lesson: Lesson | None, sheets: dict[str, str]) -> list[Asset]:
+    """One file that pages share, and one with the rest: many small ones would gzip badly."""
+    used = _used_by(lesson)
+    shared = [css for name, css in sheets.items() if name in used and name in _SHARED]
+    rest = [css for name, css in sheets.items() if name in used and name not in _SHARED]
+    return [joined("theme", *shared), joined("page", *rest)]
+
+
+@lru_cache(maxsize=256)
+def joined(name: str, *sheets: str) -> Asset:
+    return hashed(name, "css", "\n".join(sheets).encode())
+
+
+def _used_by(lesson: Lesson | None) -> set[str]:
     used = {"theme", "last"}
     if lesson and any(isinstance(part, Story) for part in lesson.layout):
         used.add("story")
+    if lesson and _has_listing(lesson):
+        used.add("listings")
     for kind in {figure.kind for figure in (lesson.figures if lesson else ())}:
         views = (v for v, users in VIEW_USERS.items() if kind.name in users or not kind.is_built_in)
         used |= {"figure", "presenting", f"bpe-{kind.name}", *views}
     return used
+
+
+def _has_listing(lesson: Lesson) -> bool:
+    """A `Listing` or an author's kind may draw one that nothing here shows."""
+    parts = [part for block in lesson.blocks for part in block.parts]
+    texts = [part for part in parts if isinstance(part, str)]
+    texts += [text for f in lesson.figures for text in (f.caption, f.compiled.frames_json)]
+    return (
+        any("highlight" in text for text in texts)
+        or any(isinstance(part, Listing) for part in parts)
+        or any(
+            figure.kind.name == "code" or not figure.kind.is_built_in for figure in lesson.figures
+        )
+    )
 
 
 def theme_css(*names: str) -> str:

@@ -21,7 +21,7 @@ AUDIT = """async () => {
     return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 150)}`));
 }"""
 
-END_DIFFERS = """figure => figure.prebuilt.load().then(() => new Set(["Home", "End"].map((key) => {
+END_DIFFERS = """figure => Promise.all([figure.prebuilt.load(), figure.python()]).then(() => new Set(["Home", "End"].map((key) => {
     figure.stage.element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     return figure.stage.element.innerHTML;
 })).size === 2)"""

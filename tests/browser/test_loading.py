@@ -37,13 +37,40 @@ def test_frames_come_as_a_figure_nears_and_a_reader_downloads_no_python(page, ro
     assert fetched(page, "python-") == []
 
 
-def test_a_press_before_the_frames_arrive_waits_for_them(page, root):
-    held = []
-    page.route("**/frames-*", lambda route: held.append(route))
-    with page.expect_request(re.compile("frames-")):
-        page.goto(f"{root}a.html", wait_until="domcontentloaded")
+def test_a_first_screen_loads_neither_frames_nor_the_kit_and_still_prints(page, root):
+    page.goto(f"{root}a.html", wait_until="networkidle")
+    assert fetched(page, "frames-") == fetched(page, "kit") == []
+    assert page.evaluate("""() => {
+        const count = () => document.querySelectorAll(".hero .chip").length, counts = [];
+        for (const type of ["beforeprint", "afterprint"]) {
+            dispatchEvent(new Event(type));
+            counts.push(count());
+        }
+        return counts;
+    }""") == [6, 14]
+
+
+def test_without_the_kit_stored_frames_show_and_an_edit_says_why_not(page, root):
+    page.route("**/kit.*", lambda route: route.fulfill(body=""))
+    page.goto(f"{root}a.html")
     figure = page.locator("bpe-figure")
-    figure.get_by_role("slider").fill("1")
+    go_to_end(figure)
+    assert tokens(figure) == ["ban", "ana", " ", "ban", "d", "ana"]
+    page.get_by_role("textbox").fill("ab")
+    expect(figure.locator(".status")).to_contain_text("kit could not be loaded")
+    page.unroute("**/kit.*")
+    figure.get_by_role("button", name="Run").click()
+    assert tokens(figure) == ["ab"]
+
+
+@pytest.mark.parametrize("late", ["frames-", "kit"])
+def test_a_press_waits_for_what_its_motion_needs(page, root, late):
+    held = []
+    page.route(f"**/{late}*", lambda route: held.append(route))
+    page.goto(f"{root}a.html")
+    figure = page.locator("bpe-figure")
+    with page.expect_request(re.compile(late)):
+        figure.get_by_role("button", name="Next step").click(click_count=3)
     expect(figure).to_have_attribute("aria-busy", "true")
     held[0].continue_()
     assert len(tokens(figure)) == 10

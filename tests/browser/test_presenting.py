@@ -30,6 +30,7 @@ def test_a_clicker_goes_beat_by_beat_and_on_and_escape_returns(show, page):
     figure = show(LESSON)
     page.evaluate("scrollTo(0, 900)")
     page.evaluate("document.querySelector('.lead [data-present]').click()")
+    page.wait_for_selector(".presented[aria-busy=false]")
     seen = [page.evaluate(WHERE)]
     expect(page.locator(".captions .now")).to_have_text("Count first.")
     for key in ["PageDown", " ", "ArrowRight", "PageDown", "PageUp", "ArrowLeft"]:

@@ -209,7 +209,7 @@ def test_settings_reach_the_page(build):
     ):
         assert part in page
     assert not (site / "templates").exists()
-    light = re.findall(r"--accent-light: #(\w+)", next(site.glob("assets/last.*.css")).read_text())[
+    light = re.findall(r"--accent-light: #(\w+)", next(site.glob("assets/page.*.css")).read_text())[
         -1
     ]
     assert colours.contrast(tuple(bytes.fromhex(light)), (255, 255, 255)) >= 4.5

@@ -1,6 +1,7 @@
 /** Site search, loaded on first use. */
 
 import MiniSearch from "minisearch";
+import { one, siteRoot, t } from "./page.js";
 
 /**
  * @typedef {{url: string, title: string, text: string, terms: string}} Section
@@ -41,5 +42,29 @@ function makeSearch(sections) {
       });
 }
 
+/** @param {Found} found */
+function resultItem({ url, title, excerpt }) {
+  const item = document.createElement("li");
+  const link = Object.assign(document.createElement("a"), { textContent: title });
+  link.href = new URL(url, siteRoot).href;
+  item.append(link, Object.assign(document.createElement("p"), { textContent: excerpt }));
+  return item;
+}
+
+/** @type {(dialog: HTMLElement, sections: Section[]) => void} */
+function enableSearch(dialog, sections) {
+  const search = makeSearch(sections);
+  /** @type {HTMLInputElement} */
+  const input = one(dialog, "input");
+  const update = () => {
+    const found = search(input.value);
+    const summary = t("{n} result|{n} results", { n: found.length });
+    one(dialog, "[role=status]").textContent = input.value.trim() ? summary : "";
+    one(dialog, "ol").replaceChildren(...found.map(resultItem));
+  };
+  input.oninput = update;
+  update();
+}
+
 globalThis.bpeAssets ??= {};
-bpeAssets.search = makeSearch;
+bpeAssets.search = enableSearch;

@@ -1,9 +1,9 @@
 /** `bpe-code`: its buttons, its draft and its runs. The code is never part of the figure's wish. */
 
+import { loadKit } from "../lesson/waking.js";
 import { hit, one, page, reason, t } from "../page.js";
 import { savedName } from "../site/progress.js";
 import { store } from "../site/storage.js";
-import { cellEngine, runCode } from "./runner.js";
 import { Source } from "./source.js";
 
 /**
@@ -82,9 +82,6 @@ class Cell {
     figure.addEventListener("click", (event) => this.#onClick(event), { signal });
     // The keys for touch screens must leave the focus, and so the keyboard, where it is.
     one(figure, ".touch-keys").addEventListener("mousedown", (event) => event.preventDefault());
-    cellEngine.addEventListener("change", () => {
-      figure.dataset.engine = cellEngine.status;
-    });
   }
 
   close() {
@@ -166,6 +163,8 @@ class Cell {
     this.#setRunning(abort);
     this.#figure.stage.live.textContent = "";
     try {
+      const { runCode } = await loadKit();
+      abort.signal.throwIfAborted();
       const ran = await runCode(this.#request(code), abort, (label) => this.#say(`${label}…`));
       this.#say("");
       this.#show(ran, code);

@@ -3,13 +3,17 @@
  * does can reach the next; its successor starts at once, while the reader looks at the result.
  */
 
-import { t } from "../page.js";
+import { all, t } from "../page.js";
 import { Engine, EngineError } from "../python/engine.js";
 
 /** Python stops itself at the limit and can then name the line, so it gets the first chance. */
 const GRACE_SECONDS = 1;
 
-export const cellEngine = new Engine("generator.figures.kinds.code.job");
+const cellEngine = new Engine("generator.figures.kinds.code.job");
+cellEngine.addEventListener("change", () => {
+  for (const cell of all(document, "bpe-figure[data-kind=code]"))
+    cell.dataset.engine = cellEngine.status;
+});
 
 /** @type {{abort: AbortController, ended: Promise<unknown>} | undefined} */
 let latest;

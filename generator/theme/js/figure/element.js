@@ -5,12 +5,11 @@
  * shown, and `bpe-result` with the outcome of an exercise.
  */
 
-import { all, hit, one, page, reason, t } from "../page.js";
-import { EngineError, figureEngine } from "../python/engine.js";
+import { kitAtHand, loadKit } from "../lesson/waking.js";
+import { all, hit, one, reason, t } from "../page.js";
 import { arrival } from "./arrival.js";
 import { scrollTo } from "./edges.js";
 import { Carrier, stateAfterEdit } from "./editing.js";
-import { filling } from "./files.js";
 import { Form } from "./form.js";
 import { enableMenu } from "./menu.js";
 import { Peek } from "./peek.js";
@@ -25,6 +24,9 @@ import { Status } from "./status.js";
  * `own`: it is the reader's own input, from before a reload or from a figure that this one follows.
  * @typedef {Partial<Record<"travel" | "restored" | "led" | "pressed" | "own", boolean>> & {notice?: string}} Manner
  */
+
+/** The name of the class in engine.js, which is not loaded with this file. */
+const ENGINE_ERROR = "EngineError";
 
 /**
  * A preset as its author wrote it.
@@ -51,10 +53,11 @@ export class BpeFigure extends HTMLElement {
     : undefined;
   /** Whether the page chose the wish, and not the reader. */
   isLed = false;
-  prebuilt = new Prebuilt(this.data);
+  prebuilt = new Prebuilt(this);
 
   #shown = this.wish;
-  #frame = this.prebuilt.find(this.wish);
+  /** @type {Frame | undefined} */
+  #frame = this.prebuilt.opening;
   #formPreset = this.data.first;
   /** @type {Manner} */
   #manner = {};
@@ -64,7 +67,8 @@ export class BpeFigure extends HTMLElement {
   #replaced;
   /** Why the form holds other input than the frame. */
   #mismatch = "";
-  #isWarm = false;
+  /** @type {import("./requests.js").Requests | undefined} */
+  #requests;
   #carrier = new Carrier(this);
   #peek = new Peek(
     this.stage,
@@ -81,9 +85,6 @@ export class BpeFigure extends HTMLElement {
       this.#want({ ...this.wish, state: applyAction({}, opening) }, { restored: true, led: true });
     this.addEventListener("click", (event) => this.#onClick(event));
     enableMenu(this, this.status);
-    figureEngine.addEventListener("change", () => {
-      if (!this.querySelector("[data-own-engine]")) this.dataset.engine = figureEngine.status;
-    });
   }
 
   /** Whether the reader has changed the input. */
@@ -189,7 +190,8 @@ export class BpeFigure extends HTMLElement {
     const abort = new AbortController();
     this.status.cancel.addEventListener("click", () => abort.abort(), { signal: abort.signal });
     try {
-      const value = await this.#ask(this.wish, request, abort.signal, file);
+      const { wish } = this;
+      const value = await (await this.python()).ask(wish, request, abort.signal, file);
       this.status.say("");
       return value;
     } catch (error) {
@@ -200,18 +202,19 @@ export class BpeFigure extends HTMLElement {
     }
   }
 
-  /**
-   * Have Python draw the present frame once, unseen, so that it has all that an edit will need.
-   * @param {boolean} mayDownload Whether that includes vocabularies and texts.
-   */
-  warmUp(mayDownload) {
-    if (this.#isWarm || this.#inFlight) return;
-    this.#isWarm = mayDownload;
-    const abort = new AbortController();
-    this.addEventListener("bpe-change", () => abort.abort(), { once: true });
-    const how = { signal: abort.signal, withoutLoading: !mayDownload };
-    // An edit reports whatever goes wrong.
-    figureEngine.ask(this.#request(this.#shown, { op: "frame" }), how).catch(() => {});
+  /** This figure's way to Python, which does not start that. */
+  async python() {
+    const { Requests } = await loadKit().catch((error) => {
+      throw Object.assign(error, { name: ENGINE_ERROR });
+    });
+    this.#requests ??= new Requests(this);
+    return this.#requests;
+  }
+
+  /** @param {boolean} mayDownload See `Requests.warmUp`. An edit reports whatever goes wrong. */
+  async warmUp(mayDownload) {
+    const python = await this.python().catch(() => undefined);
+    if (!this.#inFlight) python?.warmUp(this.#shown, mayDownload);
   }
 
   /** @param {MouseEvent} event */
@@ -231,7 +234,7 @@ export class BpeFigure extends HTMLElement {
     } else if (hit(event, ".status [data-do=run]")) {
       this.#want(this.#wishOfForm(this.wish.state), {});
     } else if (hit(event, ".status [data-do=cancel]")) {
-      figureEngine.endIfStuck();
+      this.#requests?.endIfStuck();
       this.#fallBack(this.#shown, t("Cancelled. The figure still shows the earlier input."));
     }
   }
@@ -278,7 +281,9 @@ export class BpeFigure extends HTMLElement {
    */
   async #openFiles(field, files) {
     this.status.standBy(field);
-    const read = await filling(this, field, files);
+    const read = await loadKit()
+      .then(({ filling }) => filling(this, field, files))
+      .catch((error) => void this.status.say(reason(error), { tone: "error" }));
     if (!read) return;
     this.form.set(field.dataset.field ?? "", read.text, read.name);
     this.form.resetAfter(field.dataset.field ?? "");
@@ -288,10 +293,11 @@ export class BpeFigure extends HTMLElement {
   /** @param {Wish} wish */
   async #frameFor(wish) {
     if (this.#shown !== this.wish) return undefined;
-    const request = this.#request(wish, { op: "frame" });
-    const how = { signal: new AbortController().signal, onProgress() {} };
-    const stored = await this.prebuilt.fetch(wish);
-    return stored ?? figureEngine.ask(request, how).catch(() => undefined);
+    const [stored, python] = await Promise.all([
+      this.prebuilt.fetch(wish),
+      this.python().catch(() => undefined),
+    ]);
+    return stored ?? python?.quietly(wish);
   }
 
   /**
@@ -302,7 +308,10 @@ export class BpeFigure extends HTMLElement {
     this.wish = wish;
     this.#manner = manner;
     this.isLed = Boolean(manner.led);
-    const frame = this.prebuilt.find(wish);
+    const stored = this.prebuilt.find(wish);
+    // Motion waits for the kit, and for the timelines, which come with the other frames.
+    const moves = !manner.restored && stored?.html !== this.#frame?.html;
+    const frame = moves && !(kitAtHand() && this.prebuilt.isWhole) ? undefined : stored;
     // A request for an earlier step of the same training may finish: a drag then keeps drawing.
     if (this.#inFlight && (frame || !sameInput(this.#inFlight.wish, wish))) this.#abort();
     if (frame) this.#draw(wish, frame, manner);
@@ -325,12 +334,13 @@ export class BpeFigure extends HTMLElement {
   async #fetch() {
     const [wish, manner, abort] = [this.wish, this.#manner, new AbortController()];
     this.#inFlight = { wish, abort };
-    this.dataset.engine = figureEngine.status;
     this.ariaBusy = "true";
     try {
-      const stored = await this.prebuilt.fetch(wish);
+      // A stored frame can do without the kit, and then has no motion.
+      const [stored] = await Promise.all([this.prebuilt.fetch(wish), loadKit().catch(() => {})]);
       abort.signal.throwIfAborted();
-      const frame = stored ?? (await this.#ask(wish, { op: "frame" }, abort.signal));
+      const frame =
+        stored ?? (await (await this.python()).ask(wish, { op: "frame" }, abort.signal));
       if (abort.signal.aborted) return;
       this.#inFlight = undefined;
       this.#draw(wish, frame, manner);
@@ -341,30 +351,13 @@ export class BpeFigure extends HTMLElement {
   }
 
   /**
-   * @param {Wish} wish
-   * @param {object} request
-   * @param {AbortSignal} signal
-   * @param {Uint8Array} [file]
-   */
-  #ask(wish, request, signal, file) {
-    const onProgress = (/** @type {Working} */ working) => this.status.progress(working);
-    return figureEngine.ask(this.#request(wish, request), { signal, onProgress, file });
-  }
-
-  /** @type {(wish: Wish, request: object) => object} */
-  #request({ preset, changes, state }, request) {
-    const { options } = this.data.presets[preset];
-    return { kind: this.dataset.kind, options, changes, state, course: page.course, ...request };
-  }
-
-  /**
    * @param {unknown} error
    * @param {Manner} manner
    */
   #failed(error, manner) {
     this.#inFlight = undefined;
     this.player?.pause();
-    if (error instanceof EngineError) {
+    if (isOfEngine(error)) {
       const fallback = this.prebuilt.find(this.#shown) ? this.#shown : example(this.wish.preset);
       this.#fallBack(fallback, `${explain(error)} ${t("The figure shows its own example.")}`);
     } else if (manner.restored && !manner.own) {
@@ -435,8 +428,14 @@ export class BpeFigure extends HTMLElement {
   }
 }
 
+/**
+ * @param {unknown} error
+ * @returns {error is Error}
+ */
+const isOfEngine = (error) => error instanceof Error && error.name === ENGINE_ERROR;
+
 /** @param {unknown} error */
 function explain(error) {
-  if (!(error instanceof EngineError)) return reason(error);
+  if (!isOfEngine(error)) return reason(error);
   return t("Editing is off, because Python could not start: {why}.", { why: error.message });
 }

@@ -1,6 +1,6 @@
 /** Filling a field from files that the reader has chosen or dropped, or has named on the Hub. */
 
-import { one, reason, t } from "../page.js";
+import { one, t } from "../page.js";
 import { keepUpload } from "../python/uploads.js";
 import { fetchModel, modelName } from "../site/hub.js";
 
@@ -13,7 +13,7 @@ import { fetchModel, modelName } from "../site/hub.js";
 const SMALL = 100_000;
 
 /**
- * What the field should hold, or nothing once the figure has said why not.
+ * What the field should hold, or nothing if that was cancelled or the figure has said why not.
  * @param {BpeFigure} figure
  * @param {HTMLElement} field
  * @param {File[]} files With none, the model that the field names is fetched.
@@ -21,22 +21,17 @@ const SMALL = 100_000;
  */
 export async function filling(figure, field, files) {
   const limit = Number(field.dataset.limit);
-  try {
-    if (!files.length) return await fromHub(figure, field, limit);
-    const isModel = field.matches(".field-model");
-    const [first] = await Promise.all(files.map((file) => checked(file, limit)));
-    const { name } = files[0];
-    const isText = files.length === 1 && first.length < SMALL && !first.includes(0x15);
-    if (!isModel || isText) {
-      const read = await figure.errand({ op: "read", name, limit }, first);
-      return read && { ...read, name };
-    }
-    const label = files.find((file) => !/config|template|merges/.test(file.name))?.name ?? name;
-    return { text: await keepUpload(files, label), name: label };
-  } catch (error) {
-    figure.status.say(reason(error), { tone: "error" });
-    return undefined;
+  if (!files.length) return fromHub(figure, field, limit);
+  const isModel = field.matches(".field-model");
+  const [first] = await Promise.all(files.map((file) => checked(file, limit)));
+  const { name } = files[0];
+  const isText = files.length === 1 && first.length < SMALL && !first.includes(0x15);
+  if (!isModel || isText) {
+    const read = await figure.errand({ op: "read", name, limit }, first);
+    return read && { ...read, name };
   }
+  const label = files.find((file) => !/config|template|merges/.test(file.name))?.name ?? name;
+  return { text: await keepUpload(files, label), name: label };
 }
 
 /**

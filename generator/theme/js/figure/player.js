@@ -12,6 +12,8 @@ export class Player {
   /** Whether it plays by itself, and not because the reader asked. */
   #unattended = false;
   #timer = 0;
+  /** @type {("next" | "previous")[] | undefined} While a step's frame is on its way: the presses since. */
+  #queued;
   /** @type {(() => void) | undefined} */
   #beyond;
   #move;
@@ -62,8 +64,8 @@ export class Player {
    */
   go(way) {
     const action = this.#now?.[way > 0 ? "next" : "previous"];
-    this.pause();
-    if (action) this.#move(action, true, false);
+    if (action) this.#do(way > 0 ? "next" : "previous");
+    else this.pause();
     return Boolean(action);
   }
 
@@ -80,8 +82,11 @@ export class Player {
     if (current) this.slider.value = this.exact.value = String(now.step);
     one(this.bar, "[data-do=previous]").ariaDisabled = String(!now.previous);
     one(this.bar, "[data-do=next]").ariaDisabled = String(!now.next);
+    const queued = current ? (this.#queued ?? []) : [];
+    if (current) this.#queued = undefined;
     if (!now.next) this.pause();
     else if (this.#playing) this.#wait();
+    for (const way of queued) queueMicrotask(() => this.#do(way));
   }
 
   /**
@@ -102,7 +107,7 @@ export class Player {
 
   pause() {
     clearTimeout(this.#timer);
-    this.#unattended = false;
+    [this.#unattended, this.#queued] = [false, undefined];
     this.#setPlaying(false);
   }
 
@@ -123,8 +128,12 @@ export class Player {
   /** @param {"next" | "previous"} way */
   #step(way) {
     const action = this.#now?.[way];
-    if (action) this.#move(action, true, this.#unattended);
-    else if (way === "next") this.#beyond?.();
+    if (action) {
+      this.#queued = [];
+      this.#move(action, true, this.#unattended);
+    } else if (way === "next") {
+      this.#beyond?.();
+    }
   }
 
   /** @param {number} step */
@@ -142,6 +151,8 @@ export class Player {
       this.#setPlaying(true);
       if (this.#now?.next) this.#step("next");
       else this.#move("step=0&beat=", false, false);
+    } else if ((command === "next" || command === "previous") && this.#queued && !this.#playing) {
+      this.#queued.push(command);
     } else if (command) {
       this.pause();
       if (command === "reset") this.#jump(0);

@@ -20,30 +20,34 @@ const COPIED = /** @type {const} */ ([
 /** @param {HTMLElement} element */
 const spanOf = (element) => (element.dataset.span ?? "").split("-").map(Number);
 
-/** @param {HTMLElement} figure */
-export function linkSpans(figure) {
-  const mirror = new Mirror();
-  /** @param {HTMLElement | null} chosen */
-  const light = (chosen) => {
-    for (const each of all(figure, "[data-span].linked")) each.classList.remove("linked");
-    mirror.clear();
-    if (!chosen) return;
-    const [start, end] = spanOf(chosen);
-    const scope = chosen.closest("[data-own-spans]") ?? figure;
-    for (const each of all(scope, "[data-span]")) {
-      const [from, to] = spanOf(each);
-      if (each !== chosen && !(from < end && start < to)) continue;
-      each.classList.add("linked");
-      /** @type {Element | null} */
-      const scroller = each.closest(".scroll[data-follows]");
-      if (!scroller?.contains(chosen)) scrollTo(each, scroller);
-    }
-    const field = all(figure, "[data-spans-of]")[0]?.dataset.spansOf;
-    const box = field && figure.querySelector(`[data-field="${field}"] textarea`);
-    if (box instanceof HTMLTextAreaElement) mirror.mark(box, start, end);
-  };
-  figure.addEventListener("pointerover", (event) => light(hit(event, "[data-span]")));
-  for (const type of ["pointerleave", "input"]) figure.addEventListener(type, () => light(null));
+/** @type {WeakMap<HTMLElement, Mirror>} */
+const mirrors = new WeakMap();
+
+/**
+ * @param {HTMLElement} figure
+ * @param {Event} event Any but `pointerover` puts the marks out.
+ */
+export function lightSpan(figure, event) {
+  const chosen = event.type === "pointerover" && hit(event, "[data-span]");
+  if (event.type === "pointerleave" && event.target !== figure) return;
+  for (const each of all(figure, "[data-span].linked")) each.classList.remove("linked");
+  const mirror = mirrors.get(figure) ?? new Mirror();
+  mirrors.set(figure, mirror);
+  mirror.clear();
+  if (!chosen) return;
+  const [start, end] = spanOf(chosen);
+  const scope = chosen.closest("[data-own-spans]") ?? figure;
+  for (const each of all(scope, "[data-span]")) {
+    const [from, to] = spanOf(each);
+    if (each !== chosen && !(from < end && start < to)) continue;
+    each.classList.add("linked");
+    /** @type {Element | null} */
+    const scroller = each.closest(".scroll[data-follows]");
+    if (!scroller?.contains(chosen)) scrollTo(each, scroller);
+  }
+  const field = all(figure, "[data-spans-of]")[0]?.dataset.spansOf;
+  const box = field && figure.querySelector(`[data-field="${field}"] textarea`);
+  if (box instanceof HTMLTextAreaElement) mirror.mark(box, start, end);
 }
 
 /** A text box cannot mark its own characters, so an unseen copy of its text lies over it. */

@@ -1,6 +1,7 @@
 /** The frames that the build has drawn, and the arithmetic of states. */
 
 import { loadAsset } from "../assets.js";
+import { one } from "../page.js";
 
 /** @param {Record<string, string>} record */
 export const keyOf = (record) => JSON.stringify(Object.entries(record).sort());
@@ -32,16 +33,31 @@ export function sameInput(a, b) {
   return a.preset === b.preset && names.every((name) => a.changes[name] === b.changes[name]);
 }
 
-/** A page holds the frames that a figure opens and prints with. The rest may be in a file. */
+/**
+ * A page's own markup shows the frames that a figure opens and prints with. The rest may be in a
+ * file, and then those two are read from the markup until it has come.
+ */
 export class Prebuilt {
   /** @type {Map<string, StoredFrame>} */
   #index = new Map();
   #data;
 
-  /** @param {FigureData} data */
-  constructor(data) {
-    this.#data = data;
+  /** @param {HTMLElement & {data: FigureData}} figure */
+  constructor(figure) {
+    this.#data = figure.data;
+    if (!this.isWhole) {
+      const paper = document.createElement("template");
+      paper.innerHTML = figure.querySelector(".viewport + noscript")?.textContent ?? "";
+      const stage = one(figure, ".stage");
+      const shown = [stage, paper.content.firstElementChild ?? stage];
+      this.#data.pieces = shown.map((each) => each.innerHTML);
+    }
     this.#list();
+    this.opening = this.#find(this.#data.first, {});
+  }
+
+  get isWhole() {
+    return !this.#data.framesFile;
   }
 
   /**
@@ -49,8 +65,12 @@ export class Prebuilt {
    * @returns {Frame | undefined}
    */
   find(wish) {
-    if (Object.keys(wish.changes).length) return undefined;
-    const found = this.#index.get(wish.preset + keyOf(wish.state));
+    return Object.keys(wish.changes).length ? undefined : this.#find(wish.preset, wish.state);
+  }
+
+  /** @type {(preset: string, state: State) => Frame | undefined} */
+  #find(preset, state) {
+    const found = this.#index.get(preset + keyOf(state));
     return found && { ...found, html: found.pieces.map((n) => this.#data.pieces[n]).join("") };
   }
 
@@ -71,24 +91,16 @@ export class Prebuilt {
     for (const [name, preset] of Object.entries(data.presets)) preset.frames = file.frames[name];
     Object.assign(data, { pieces: file.pieces, framesFile: "" });
     this.#list();
+    Object.assign(this.opening ?? {}, this.#find(data.first, {})); // for its timeline
   }
 
   #list() {
     for (const [name, { frames }] of Object.entries(this.#data.presets)) {
       for (const frame of frames) this.#index.set(name + keyOf(frame.state), frame);
+      // The opening frame is also the stop that its player stands at.
+      const here = frames[0]?.player?.here;
+      const stop = here && name + keyOf(applyAction({}, here));
+      if (stop && !this.#index.has(stop)) this.#index.set(stop, frames[0]);
     }
   }
-}
-
-/** @param {import("./element.js").BpeFigure[]} figures */
-export function loadFramesNearScreen(figures) {
-  const near = new IntersectionObserver(
-    (entries) => {
-      for (const { target, isIntersecting } of entries) {
-        if (isIntersecting) figures.find((figure) => figure === target)?.prebuilt.load();
-      }
-    },
-    { root: document, rootMargin: "300px 0px" },
-  );
-  for (const figure of figures) near.observe(figure);
 }

@@ -1,9 +1,7 @@
 /** The region that shows the frame: morphing it in, playing its motion, and announcing it. */
 
-import { Idiomorph } from "idiomorph";
-import { Film, keysLeftBehind } from "../motion/film.js";
+import { kitAtHand } from "../lesson/waking.js";
 import { Projector } from "../motion/projector.js";
-import { lookalike, survey } from "../motion/survey.js";
 import { all, one, prefersStill } from "../page.js";
 import { Deck } from "./deck.js";
 import { markEdges, scrollTo } from "./edges.js";
@@ -48,13 +46,15 @@ export class Stage {
    */
   show(frame, { way = "cut", speed = 1, from } = {}) {
     this.projector.finish();
-    if (way === "cut" || prefersStill()) return this.#put(frame, way !== "cut");
+    const kit = kitAtHand();
+    if (!kit || way === "cut" || prefersStill()) return this.#put(frame, way !== "cut");
+    const { Film, survey, keysLeftBehind, lookalike } = kit;
     if (from) this.#put(from);
     const tracks = { glide: [], on: frame.timeline, back: this.#frame?.timeline }[way] ?? [];
     const note = () => survey(this.element, keysLeftBehind(tracks));
     if (way === "back") {
       // The frame that is left runs backwards as a copy, over the one that is already true.
-      const copy = this.#cover();
+      const copy = this.#cover(lookalike(this.element));
       this.#put(frame);
       this.projector.run(new Film(copy, this.overlay, note(), tracks), REWIND * speed);
     } else {
@@ -78,7 +78,10 @@ export class Stage {
   #put(frame, asked = true) {
     const stage = this.element;
     const focused = stage.contains(document.activeElement) ? document.activeElement : null;
-    morph(stage, frame.html);
+    const kit = kitAtHand();
+    // The page comes with its first frame. Only a link or printing can ask for another so early.
+    if (kit && this.#frame) kit.morph(stage, frame.html);
+    else if (this.#frame && this.#frame.html !== frame.html) stage.innerHTML = frame.html;
     this.#lay(asked || frame.player?.here !== this.#frame?.player?.here);
     for (const sentence of all(stage, ".say")) sentence.scrollTop = 0;
     this.#frame = frame;
@@ -98,8 +101,8 @@ export class Stage {
     if (overflows(this.element)) this.element.tabIndex = 0;
   }
 
-  #cover() {
-    const copy = lookalike(this.element);
+  /** @param {HTMLElement} copy Of the stage. */
+  #cover(copy) {
     copy.className = "scene cover";
     this.overlay.append(copy);
     const scrollers = all(this.element, SCROLLERS);
@@ -112,20 +115,3 @@ export class Stage {
 
 /** @param {HTMLElement} box */
 const overflows = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
-
-/**
- * @param {HTMLElement} stage
- * @param {string} html
- */
-function morph(stage, html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  Idiomorph.morph(stage, [...template.content.childNodes], {
-    morphStyle: "innerHTML",
-    callbacks: {
-      // The reader's fold-outs stay as they are, and so does what other code has mounted.
-      beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches("details")),
-      beforeNodeMorphed: (old) => !(old instanceof HTMLElement && "keep" in old.dataset),
-    },
-  });
-}

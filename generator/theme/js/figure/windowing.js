@@ -42,6 +42,7 @@ export function enableWindowing(figure) {
     }
     if (blocks().length > 1) look();
   });
+  if (blocks().length > 1) look(); // the reader may have scrolled while this was loading
   // The tokens follow the place where the reader types.
   figure.addEventListener("input", ({ target }) => {
     if (!(target instanceof HTMLTextAreaElement) || blocks().length < 2) return;

@@ -25,7 +25,6 @@ export class Presentation {
     this.stories = stories;
     this.bar = one(document, ".lectern");
     this.captions = one(this.bar, ".captions");
-    document.addEventListener("click", (event) => this.#onClick(event));
     addEventListener("keydown", (event) => this.#onKey(event), true);
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#end());
     document.addEventListener("bpe-frame", () => this.#caption());
@@ -116,8 +115,8 @@ export class Presentation {
       figure.act("step=0&beat=", false, true);
   }
 
-  /** @param {MouseEvent} event */
-  #onClick(event) {
+  /** @param {MouseEvent} event Any click on the page. */
+  onClick(event) {
     const command = hit(event, "[data-present]")?.dataset.present;
     if (command === "start") {
       const own = this.figures.find((figure) => figure === hit(event, "bpe-figure"));

@@ -1,21 +1,17 @@
 /** What a page with figures does. It knows nothing of BPE or of any kind of figure. */
 
 import { BpeFigure } from "../figure/element.js";
-import { linkSpans } from "../figure/pointing.js";
-import { loadFramesNearScreen } from "../figure/prebuilt.js";
-import { enableWindowing } from "../figure/windowing.js";
-import { all } from "../page.js";
+import { all, hit } from "../page.js";
 import { anticipateEdits } from "../python/intent.js";
 import { followAddress } from "../site/address.js";
 import { keepInput } from "../site/keeping.js";
 import { adoptQuery } from "../site/query.js";
-import { enableSharing } from "../site/share.js";
 import { startPage } from "../site/start.js";
 import { playOnce } from "./autoplay.js";
 import { enableCues } from "./cues.js";
 import { follow } from "./like.js";
-import { Presentation } from "./presenting.js";
 import { Story } from "./story.js";
+import { listenWithKit, loadKit, wakeWithReader, withKit } from "./waking.js";
 
 /** @param {(figures: BpeFigure[]) => void} [enableCells] */
 export function startLesson(enableCells) {
@@ -23,19 +19,38 @@ export function startLesson(enableCells) {
   /** @type {BpeFigure[]} */
   const figures = all(document, "bpe-figure");
   for (const figure of figures) {
-    enableSharing(figure);
+    listenWithKit(figure, ["click", "toggle", "bpe-change"], (kit, e) => kit.share(figure, e));
+    listenWithKit(figure, ["pointerover", "pointerleave", "input"], (kit, e) =>
+      kit.lightSpan(figure, e),
+    );
+    const link = figure.querySelector("a.full-size");
+    if (link instanceof HTMLAnchorElement && location.hash) link.hash = location.hash;
     keepInput(figure);
     follow(figure, figures);
     playOnce(figure);
-    linkSpans(figure);
-    enableWindowing(figure);
+    withKit((kit) => kit.enableWindowing(figure));
   }
   const stories = all(document, ".story").map((story) => new Story(story));
   enableCues(figures);
   startPage(figures, () => enableCells?.(figures));
   adoptQuery(figures);
-  if (figures.length && document.querySelector(".lectern")) new Presentation(figures, stories);
+  if (figures.length && document.querySelector(".lectern")) offerPresenting(figures, stories);
   followAddress(figures);
-  loadFramesNearScreen(figures);
+  wakeWithReader(figures);
   anticipateEdits(figures);
+}
+
+/** @type {(figures: BpeFigure[], stories: Story[]) => void} */
+function offerPresenting(figures, stories) {
+  /** @type {import("./presenting.js").Presentation | undefined} */
+  let presentation;
+  const prepare = async () => {
+    const { Presentation } = await loadKit();
+    presentation ??= new Presentation(figures, stories);
+  };
+  document.addEventListener("click", async (event) => {
+    if (!presentation && hit(event, "[data-present]")) await prepare();
+    presentation?.onClick(event);
+  });
+  if (new URLSearchParams(location.search).has("present")) prepare();
 }

@@ -39,9 +39,8 @@ export async function download(onProgress) {
   return parts;
 }
 
-/** Whether the reader has had Python from this site, and this very version is still at hand. */
+/** For a reader who has had Python from this site: whether this very version is still at hand. */
 export async function isCached() {
-  if (!browserStore.read().hasRunPython) return false;
   if (location.protocol === "file:") return true;
   const checks = names()
     .filter((name) => !(name in bpeAssets))

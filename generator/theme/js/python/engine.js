@@ -12,7 +12,9 @@ const SILENCE = 900;
 class Replaced extends Error {}
 
 /** Python could not start, or has died. Anything else that `ask` throws is about the input. */
-export class EngineError extends Error {}
+export class EngineError extends Error {
+  name = "EngineError";
+}
 
 /**
  * @typedef {{progress?: Working, value?: unknown, error?: string, need?: string}} Reply
@@ -198,6 +200,3 @@ function unlessAborted(promise, signal) {
     promise.then(resolve, reject);
   });
 }
-
-/** The worker that all figures on the page share. */
-export const figureEngine = new Engine("generator.figures.bridge");

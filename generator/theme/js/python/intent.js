@@ -3,8 +3,9 @@
  * nothing. With Save-Data, only an edit does.
  */
 
+import { loadKit } from "../lesson/waking.js";
 import { hit, page } from "../page.js";
-import { isCached } from "./download.js";
+import { browserStore } from "../site/storage.js";
 
 /** Milliseconds in a field, for a reader who came by Tab and may only be passing through. */
 const DWELL = 600;
@@ -25,7 +26,10 @@ export function anticipateEdits(figures) {
     });
   }
   // A host page may hold many embeds, and each would start a Python of its own.
-  if (page.mode === "embed" || !editable.length) return;
+  if (page.mode === "embed" || !editable.length || !browserStore.read().hasRunPython) return;
   const whenIdle = globalThis.requestIdleCallback ?? setTimeout;
-  whenIdle(async () => (await isCached()) && editable[0].warmUp(false));
+  whenIdle(async () => {
+    const kit = await loadKit().catch(() => undefined);
+    if (await kit?.isCached()) editable[0].warmUp(false);
+  });
 }

@@ -3,7 +3,7 @@
 import { loadAsset } from "../assets.js";
 import { all, currentTheme, one, reason, siteRoot, t } from "../page.js";
 import { isUntouched } from "./address.js";
-import { copy } from "./share.js";
+import { copy } from "./clipboard.js";
 import { browserStore } from "./storage.js";
 
 /** @param {import("../figure/element.js").BpeFigure[]} figures */
@@ -56,7 +56,6 @@ async function openSearch() {
   const dialog = one(document, "dialog.search");
   /** @type {HTMLInputElement} */
   const input = one(dialog, "input");
-  const summary = one(dialog, "[role=status]");
   dialog.showModal();
   dialog.onclick = ({ target }) => {
     if (target === dialog || (target instanceof Element && target.closest("a, button")))
@@ -71,33 +70,14 @@ async function openSearch() {
     openFirst();
   };
   try {
-    const [makeSearch, sections] = await Promise.all([
+    const [enableSearch, sections] = await Promise.all([
       loadAsset("search"),
       loadAsset("search-index"),
     ]);
-    /** @type {(query: string) => import("../search.js").Found[]} */
-    const search = makeSearch(sections);
-    const update = () => {
-      const found = search(input.value);
-      summary.textContent = input.value.trim()
-        ? t("{n} result|{n} results", { n: found.length })
-        : "";
-      one(dialog, "ol").replaceChildren(...found.map(resultItem));
-    };
-    input.oninput = update;
-    update();
+    enableSearch(dialog, sections);
     openFirst();
   } catch (error) {
     input.onkeydown = null;
-    summary.textContent = reason(error);
+    one(dialog, "[role=status]").textContent = reason(error);
   }
-}
-
-/** @param {import("../search.js").Found} found */
-function resultItem({ url, title, excerpt }) {
-  const item = document.createElement("li");
-  const link = Object.assign(document.createElement("a"), { textContent: title });
-  link.href = new URL(url, siteRoot).href;
-  item.append(link, Object.assign(document.createElement("p"), { textContent: excerpt }));
-  return item;
 }

@@ -7,6 +7,7 @@ import { loadAsset } from "../assets.js";
 import { toBase64 } from "../bytes.js";
 import { all, currentTheme, hit, one, page, reason, siteRoot, t } from "../page.js";
 import { isAsWritten } from "./address.js";
+import { copy } from "./clipboard.js";
 import { writeLink } from "./link.js";
 
 /** @typedef {import("../figure/element.js").BpeFigure} BpeFigure */
@@ -15,51 +16,38 @@ import { writeLink } from "./link.js";
 const PREVIEW = 20_000;
 
 /**
- * Copy to the clipboard, or else select the text where it stands. True if it was copied.
- * @param {string} text
- * @param {() => void} select
+ * @param {BpeFigure} figure
+ * @param {Event} event A press in the figure, its menu opening, or its wish changing.
  */
-export async function copy(text, select) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    select();
-    return false;
-  }
+export async function share(figure, event) {
+  if (event.type === "click") return onPress(figure, event);
+  // The limit of a link is told as the menu opens, before it is hit.
+  checkSize(figure);
+  if (event.type !== "bpe-change") return;
+  one(figure, ".offer").hidden = true;
+  const link = figure.querySelector("a.full-size");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  link.hash = await fragmentOf(figure).catch(() => figure.id);
 }
 
-/** @param {BpeFigure} figure */
-export function enableSharing(figure) {
-  figure.addEventListener("click", async (event) => {
-    const command = hit(event, "[data-share]")?.dataset.share;
-    const name = hit(event, "[data-download]")?.dataset.download;
-    const copied = hit(event, "[data-copy]");
-    if (hit(event, "[data-do=picture]")) {
-      await savePicture(figure);
-    } else if (copied) {
-      figure.status.standBy(null);
-      const file = await figure.errand({ op: "download", name: copied.dataset.copy });
-      if (file) offer(figure, copied.textContent ?? "", file.text);
-    } else if (command) {
-      await shareState(figure, command);
-    } else if (name !== undefined) {
-      figure.status.standBy(null);
-      const file = await figure.errand({ op: "download", name });
-      if (file) offer(figure, file.name, file.text, file.name);
-    }
-  });
-  // The limit of a link is told as the menu opens, before it is hit.
-  one(figure, ".menu").addEventListener("toggle", () => checkSize(figure));
-  figure.addEventListener("bpe-change", async () => {
-    one(figure, ".offer").hidden = true;
-    checkSize(figure);
-    const link = figure.querySelector("a.full-size");
-    if (!(link instanceof HTMLAnchorElement)) return;
-    link.hash = await fragmentOf(figure).catch(() => figure.id);
-  });
-  const link = figure.querySelector("a.full-size");
-  if (link instanceof HTMLAnchorElement && location.hash) link.hash = location.hash;
+/** @type {(figure: BpeFigure, event: Event) => Promise<void>} */
+async function onPress(figure, event) {
+  const command = hit(event, "[data-share]")?.dataset.share;
+  const name = hit(event, "[data-download]")?.dataset.download;
+  const copied = hit(event, "[data-copy]");
+  if (hit(event, "[data-do=picture]")) {
+    await savePicture(figure);
+  } else if (copied) {
+    figure.status.standBy(null);
+    const file = await figure.errand({ op: "download", name: copied.dataset.copy });
+    if (file) offer(figure, copied.textContent ?? "", file.text);
+  } else if (command) {
+    await shareState(figure, command);
+  } else if (name !== undefined) {
+    figure.status.standBy(null);
+    const file = await figure.errand({ op: "download", name });
+    if (file) offer(figure, file.name, file.text, file.name);
+  }
 }
 
 /** @param {BpeFigure} figure */

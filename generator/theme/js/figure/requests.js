@@ -1,0 +1,63 @@
+/** What one figure asks of the Python that all figures on the page share. */
+
+import { all, page } from "../page.js";
+import { Engine } from "../python/engine.js";
+
+const engine = new Engine("generator.figures.bridge");
+engine.addEventListener("change", () => {
+  const sharing = all(document, "bpe-figure:not(:has([data-own-engine]))");
+  for (const figure of sharing) figure.dataset.engine = engine.status;
+});
+
+export class Requests {
+  #figure;
+  #isWarm = false;
+
+  /** @param {import("./element.js").BpeFigure} figure */
+  constructor(figure) {
+    this.#figure = figure;
+  }
+
+  /**
+   * With its progress in the figure's status line.
+   * @type {(wish: Wish, request: object, signal: AbortSignal, file?: Uint8Array) => Promise<any>}
+   */
+  ask(wish, request, signal, file) {
+    const onProgress = (/** @type {Working} */ working) => this.#figure.status.progress(working);
+    return engine.ask(this.#whole(wish, request), { signal, onProgress, file });
+  }
+
+  /**
+   * A frame that the figure can do without.
+   * @param {Wish} wish
+   * @param {import("../python/engine.js").Ask} [how]
+   * @returns {Promise<Frame | undefined>}
+   */
+  quietly(wish, how) {
+    return engine.ask(this.#whole(wish, { op: "frame" }), how).catch(() => undefined);
+  }
+
+  /**
+   * Have Python draw a frame once, unseen, so that it has all that an edit will need.
+   * @param {Wish} wish
+   * @param {boolean} mayDownload Whether that includes vocabularies and texts.
+   */
+  warmUp(wish, mayDownload) {
+    if (this.#isWarm) return;
+    this.#isWarm = mayDownload;
+    const abort = new AbortController();
+    this.#figure.addEventListener("bpe-change", () => abort.abort(), { once: true });
+    this.quietly(wish, { signal: abort.signal, withoutLoading: !mayDownload });
+  }
+
+  endIfStuck() {
+    engine.endIfStuck();
+  }
+
+  /** @type {(wish: Wish, request: object) => object} */
+  #whole({ preset, changes, state }, request) {
+    const { data, dataset } = this.#figure;
+    const { options } = data.presets[preset];
+    return { kind: dataset.kind, options, changes, state, course: page.course, ...request };
+  }
+}

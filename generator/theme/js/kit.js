@@ -1,0 +1,37 @@
+/**
+ * What figures need only once the reader does something: motion, Python, files, sharing and
+ * presenting. lesson/waking.js loads it.
+ */
+
+import { runCode } from "./cells/runner.js";
+import { filling } from "./figure/files.js";
+import { morph } from "./figure/morph.js";
+import { lightSpan } from "./figure/pointing.js";
+import { Requests } from "./figure/requests.js";
+import { enableWindowing } from "./figure/windowing.js";
+import { Presentation } from "./lesson/presenting.js";
+import { Film, keysLeftBehind } from "./motion/film.js";
+import { lookalike, survey } from "./motion/survey.js";
+import { isCached } from "./python/download.js";
+import { share } from "./site/share.js";
+
+const kit = {
+  Film,
+  Presentation,
+  Requests,
+  enableWindowing,
+  filling,
+  isCached,
+  keysLeftBehind,
+  lightSpan,
+  lookalike,
+  morph,
+  runCode,
+  share,
+  survey,
+};
+
+/** @typedef {typeof kit} Kit */
+
+globalThis.bpeAssets ??= {};
+bpeAssets.kit = kit;
