@@ -60,15 +60,15 @@ def training() -> Iterator[Row]:
 
 
 def encoding() -> Iterator[Row]:
-    peer = peers.tiktoken_encoding("cl100k_base")
+    tokenizer, peer = bpe_core.pretrained("cl100k_base"), peers.tiktoken_encoding("cl100k_base")
     for name, text, target in (
         ("of English", texts.book(), 1.7),
         ("in many languages", texts.many_languages(), 3.8),
     ):
         if encode_cold(text) != peer.encode_ordinary(text):
             raise SystemExit("the ids differ from tiktoken's")
-        works = partial(encode_cold, text), partial(peer.encode_ordinary, text)
-        ours, theirs = best_times(*works, rounds=15)
+        works = partial(tokenizer.encode, text), partial(peer.encode_ordinary, text)
+        ours, theirs = best_times(*works, rounds=15, reset=tokenizer.clear_cache)
         yield Row(f"encode 1 MB {name}, beside tiktoken", ours, theirs, "s", target)
 
 

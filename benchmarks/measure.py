@@ -41,11 +41,12 @@ class Row(NamedTuple):
 HEADER = "| work | ours | beside | ratio | target | |\n| --- | --- | --- | --- | --- | --- |"
 
 
-def best_times(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+def best_times(*works: Callable[[], object], rounds: int = 5, reset: Callable[[], object] = tuple) -> list[float]:
     """Each work's least CPU time. They take turns, so that a noisy moment costs all alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
+            reset()
             gc.collect()
             start = time.process_time()
             work()
