@@ -41,7 +41,9 @@ class Row(NamedTuple):
 HEADER = "| work | ours | beside | ratio | target | |\n| --- | --- | --- | --- | --- | --- |"
 
 
-def best_times(*works: Callable[[], object], rounds: int = 5, reset: Callable[[], object] = tuple) -> list[float]:
+def best_times(
+    *works: Callable[[], object], rounds: int = 5, reset: Callable[[], object] = tuple
+) -> list[float]:
     """Each work's least CPU time. They take turns, so that a noisy moment costs all alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Column numbers for tracebacks would be a quarter of the bytecode, once it is packed.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/work", process.argv[2]);
 pyodide.runPython(readFileSync(new URL("runtime_library.py", import.meta.url), "utf8"));

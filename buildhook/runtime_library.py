@@ -51,6 +51,8 @@ def write_library() -> None:
         sources = {f"{stock_path}/{name}": (name, stock.read(name)) for name in stock.namelist()}
         for file in WORK.glob("*/*.py"):
             sources[str(file)] = str(file.relative_to(WORK)), file.read_bytes()
+        # Starting makes much and frees little. The worker switches the collector on after that.
+        out.writestr(zipfile.ZipInfo("sitecustomize.py"), "import gc; gc.disable()")
         for path, (name, source) in sorted(sources.items()):
             if path in compiled:
                 # Pyodide's own modules read their docstrings; the others do without.

@@ -98,7 +98,7 @@ def packed(name: str, file: Path) -> Asset:
 
 @lru_cache(maxsize=2)
 def _sources(own: tuple[tuple[str, str], ...]) -> Asset:
-    """Our Python, packed from the very source that this build runs."""
+    """Our Python, packed from the very source that this build runs, as boot.js unbundles it."""
     files = {"generator/__init__.py": "", **dict(own)}
     shipped = {f"generator/{name}": PACKAGE / name for name in ("basics", "figures")}
     for prefix, folder in (shipped | {"bpe_core": DATA_FOLDER.parent}).items():
@@ -106,7 +106,9 @@ def _sources(own: tuple[tuple[str, str], ...]) -> Asset:
             if file.suffix in (".py", ".html"):
                 files[f"{prefix}/{file.relative_to(folder).as_posix()}"] = text_of(file)
     files["bpe_core/_data/unicode.json"] = read_data("unicode.json").decode()
-    zipped = gzip.compress(json.dumps(files, sort_keys=True).encode(), mtime=0)
+    contents = {name: text.encode() for name, text in sorted(files.items())}
+    sizes = json.dumps({name: len(content) for name, content in contents.items()})
+    zipped = gzip.compress(b"".join([sizes.encode(), b"\n", *contents.values()]), mtime=0)
     # Byte 9 names the operating system, and Python versions disagree about it.
     return data_script("python-sources", b64encode(zipped[:9] + b"\xff" + zipped[10:]).decode())
 

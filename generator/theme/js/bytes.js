@@ -21,27 +21,30 @@ export function toBase64(bytes) {
 
 /**
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {CompressionStream | DecompressionStream | ((input: ReadableStream) => ReadableStream)} transform
+ * @param {CompressionStream | DecompressionStream} transform
  */
-export async function through(bytes, transform) {
+export function through(bytes, transform) {
   const source = new ReadableStream({
     start(controller) {
       controller.enqueue(bytes);
       controller.close();
     },
   });
-  const output =
-    typeof transform === "function" ? transform(source) : source.pipeThrough(transform);
-  const reader = output.getReader();
+  return whole(source.pipeThrough(transform));
+}
+
+/** @param {ReadableStream<Uint8Array>} stream */
+export async function whole(stream) {
+  const reader = stream.getReader();
   const chunks = [];
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     chunks.push(read.value);
   }
-  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {
-    whole.set(chunk, offset);
+    bytes.set(chunk, offset);
     offset += chunk.length;
   }
-  return whole;
+  return bytes;
 }

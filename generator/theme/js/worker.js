@@ -5,7 +5,7 @@
 
 import { fromBase64 } from "./bytes.js";
 import { customs } from "./customs.js";
-import { boot } from "./python/boot.js";
+import { boot, receive } from "./python/boot.js";
 
 /** @type {import("pyodide").PyodideAPI} */
 let pyodide;
@@ -49,7 +49,10 @@ globalThis.onmessage = async ({ data }) => {
       Reflect.set(globalThis, "bpePython", pyodide); // for the benchmark, and for debugging
       pyodide.registerJsModule("bpe_intl", { customs });
       Job = pyodide.pyimport(`${data.module}.Job`);
+      pyodide.runPython("import gc; gc.freeze(); gc.enable()"); // see sitecustomize in the build hook
       postMessage({ ready: true });
+    } else if (data.piece) {
+      receive(data.piece, data.content);
     } else if (data.cancel) {
       running.delete(data.cancel);
     } else if (data.ping) {

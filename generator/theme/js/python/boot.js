@@ -1,40 +1,65 @@
 /** Starts Pyodide inside a worker from packed strings alone, so that it needs no network. */
 
 import { XzReadableStream } from "xz-decompress";
-import { fromBase64, through, toBase64 } from "../bytes.js";
+import { fromBase64, toBase64, whole } from "../bytes.js";
 
 const HOME = "https://pyodide.invalid/";
 
-/** @param {string} packed */
-const unpack = (packed) => through(fromBase64(packed), (input) => new XzReadableStream(input));
+/** @type {Map<string, (content: string) => void>} */
+const awaited = new Map();
+
+/** @type {(piece: string, content: string) => void} */
+export const receive = (piece, content) => awaited.get(piece)?.(content);
+
+/**
+ * The packed bytes of one part, as its pieces arrive.
+ * @param {string[]} pieces The names of all.
+ * @param {string} part
+ * @returns {ReadableStream<Uint8Array<ArrayBuffer>>}
+ */
+function arriving(pieces, part) {
+  const coming = pieces
+    .filter((name) => name.split(".")[0] === `python-${part}`)
+    .map((name) => new Promise((resolve) => awaited.set(name, resolve)));
+  return new ReadableStream({
+    async pull(controller) {
+      if (coming.length) controller.enqueue(fromBase64(await coming.shift()));
+      else controller.close();
+    },
+  });
+}
 
 /** @param {Uint8Array} bytes */
 const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /**
  * A data: URL, because WebKit cannot import a blob: URL here.
- * @param {string} packed
+ * @param {Uint8Array} bytes
  * @param {string} name
  */
-async function importPacked(packed, name) {
-  const source = new TextDecoder().decode(await unpack(packed));
+function importBytes(bytes, name) {
+  const source = new TextDecoder().decode(bytes);
   const named = new TextEncoder().encode(`${source}\n//# sourceURL=${name}`);
   return import(`data:text/javascript;base64,${toBase64(named)}`);
 }
 
 /**
- * @param {Record<string, string>} parts
+ * @param {string[]} pieces The names of those that `receive` will be given.
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
-export async function boot(parts) {
-  const [compiled, loader, module, stdlib, lock, sources, bytecode] = await Promise.all([
-    unpack(parts.wasm).then((bytes) => WebAssembly.compile(bytes)),
-    importPacked(parts.loader, "pyodide.mjs"),
-    importPacked(parts.module, "pyodide.asm.mjs"),
-    unpack(parts.stdlib),
-    unpack(parts.lock).then(parse),
-    through(fromBase64(parts.sources), new DecompressionStream("gzip")).then(parse),
-    unpack(parts.bytecode).then(unbundle),
+export async function boot(pieces) {
+  /** @param {string} part */
+  const unpacked = (part) => new XzReadableStream(arriving(pieces, part));
+  const headers = { "Content-Type": "application/wasm" };
+  // One part is unpacked at a time, so they stand in the order in which they download.
+  const [compiled, stdlib, bytecode, module, loader, lock, sources] = await Promise.all([
+    WebAssembly.compileStreaming(new Response(unpacked("wasm"), { headers })),
+    whole(unpacked("stdlib")),
+    whole(unpacked("bytecode")).then(unbundle),
+    whole(unpacked("module")).then((bytes) => importBytes(bytes, "pyodide.asm.mjs")),
+    whole(unpacked("loader")).then((bytes) => importBytes(bytes, "pyodide.mjs")),
+    whole(unpacked("lock")).then(parse),
+    whole(arriving(pieces, "sources").pipeThrough(new DecompressionStream("gzip"))).then(unbundle),
   ]);
   globalThis.fetch = async (url) => {
     if (String(url) === `${HOME}python_stdlib.zip`) return new Response(stdlib);
@@ -58,10 +83,11 @@ export async function boot(parts) {
       lockFileContents: lock,
     }),
   ]);
-  for (const [path, content] of Object.entries({ ...sources, ...bytecode })) {
-    pyodide.FS.mkdirTree(`/app/${path.slice(0, path.lastIndexOf("/"))}`);
-    pyodide.FS.writeFile(`/app/${path}`, content);
+  const files = Object.entries({ ...sources, ...bytecode });
+  for (const folder of new Set(files.map(([path]) => path.slice(0, path.lastIndexOf("/"))))) {
+    pyodide.FS.mkdirTree(`/app/${folder}`);
   }
+  for (const [path, content] of files) pyodide.FS.writeFile(`/app/${path}`, content);
   pyodide.runPython("import sys; sys.path.insert(0, '/app'); sys.dont_write_bytecode = True");
   return pyodide;
 }

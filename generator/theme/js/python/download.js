@@ -5,6 +5,7 @@ import { page, siteRoot } from "../page.js";
 import { browserStore } from "../site/storage.js";
 
 const PREFIX = "python-";
+const WORKER = "python-worker";
 /** With more, all pieces would arrive together at the end, and no progress could be shown. */
 const AT_ONCE = 4;
 
@@ -14,29 +15,20 @@ const names = () =>
 
 export const hasPython = () => names().length > 0;
 
-/**
- * Each part as base64. A long one comes in pieces, `NAME.0`, `NAME.1` and so on.
- * @param {(done: number, total: number) => void} onProgress
- */
-export async function download(onProgress) {
-  const wanted = names();
-  const queue = wanted.values();
-  let done = 0;
+/** A part of the runtime is `python-PART`, or if it is long `python-PART.0`, `python-PART.1`... */
+export const pieces = () => names().filter((name) => name !== WORKER);
+
+/** @returns {Promise<string>} As base64. */
+export const workerSource = () => loadAsset(WORKER);
+
+/** @param {(name: string, content: string) => void} onPiece Its content is base64. */
+export async function download(onPiece) {
+  const queue = pieces().values();
   const lane = async () => {
-    for (const name of queue) {
-      await loadAsset(name);
-      onProgress(++done, wanted.length);
-    }
+    for (const name of queue) onPiece(name, await loadAsset(name));
   };
   await Promise.all(Array.from({ length: AT_ONCE }, lane));
   browserStore.update((saved) => Object.assign(saved, { hasRunPython: true }));
-  /** @type {Record<string, string>} */
-  const parts = {};
-  for (const name of wanted) {
-    const [part] = name.slice(PREFIX.length).split(".");
-    parts[part] = (parts[part] ?? "") + bpeAssets[name];
-  }
-  return parts;
 }
 
 /** For a reader who has had Python from this site: whether this very version is still at hand. */

@@ -2,7 +2,7 @@
 
 import { loadAsset } from "../assets.js";
 import { t } from "../page.js";
-import { download, hasPython } from "./download.js";
+import { download, hasPython, pieces, workerSource } from "./download.js";
 import { isUpload, uploaded } from "./uploads.js";
 
 /** Milliseconds of silence after which a reader is offered Cancel, and after which it takes force. */
@@ -156,10 +156,7 @@ export class Engine extends EventTarget {
     if (!globalThis.WebAssembly || !globalThis.DecompressionStream) {
       throw new Error(t("this browser lacks WebAssembly or DecompressionStream"));
     }
-    const { worker: source, ...parts } = await download((done, total) => {
-      this.#downloaded = done < total ? { done, total } : undefined;
-      this.dispatchEvent(new Event("progress"));
-    });
+    const source = await workerSource();
     await new Promise((resolve, reject) => {
       const blocked = t("the page may not start a worker; see its Content-Security-Policy");
       // A module worker from a data: URL is the one kind that starts everywhere, file:// included.
@@ -175,7 +172,15 @@ export class Engine extends EventTarget {
         else if (this.status === "ready") this.stop(new EngineError(data.crashed), "failed");
         else reject(new Error(data.crashed));
       };
-      worker.postMessage({ boot: parts, module: this.#module });
+      // The worker unpacks each piece while the next ones download.
+      worker.postMessage({ boot: pieces(), module: this.#module });
+      const total = pieces().length;
+      let done = 0;
+      download((piece, content) => {
+        worker.postMessage({ piece, content });
+        this.#downloaded = ++done < total ? { done, total } : undefined;
+        this.dispatchEvent(new Event("progress"));
+      }).catch(reject);
     });
     this.#setStatus("ready");
   }
