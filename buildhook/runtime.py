@@ -61,4 +61,5 @@ def write() -> None:
 def _packed(content: bytes) -> bytes:
     """xz is a quarter smaller than gzip, the best that every browser can unpack by itself."""
     settings = {"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 24, "pb": 0}
-    return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[settings])
+    # A checksum would slow every start, and damage shows anyway: the rest no longer unpacks.
+    return lzma.compress(content, check=lzma.CHECK_NONE, filters=[settings])

@@ -45,7 +45,7 @@ class ChunkCache(dict[str, Sequence[int]]):
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Training, loading and encoding make many small objects and no cycles, so looking is wasted time."""
+    """For work that makes many small objects and no cycles, where looking is wasted time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
