@@ -2,8 +2,6 @@
 
 import { number as written } from "../page.js";
 
-import { see } from "./survey.js";
-
 /**
  * @typedef {import("./film.js").Film} Film
  * @typedef {import("./survey.js").Seen} Seen
@@ -44,9 +42,8 @@ function show(film, track, { element }) {
 }
 
 /** @type {Effect} */
-function draw(film, track, { element }) {
-  const rtl = getComputedStyle(element).direction === "rtl";
-  const covered = rtl ? "inset(-9px -9px -9px 101%)" : "inset(-9px 101% -9px -9px)";
+function draw(film, track, { element, isRtl }) {
+  const covered = isRtl ? "inset(-9px -9px -9px 101%)" : "inset(-9px 101% -9px -9px)";
   const start = { clipPath: covered, visibility: "hidden" };
   film.play(element, [start, { clipPath: "inset(-9px)", visibility: "visible" }], track, "linear");
 }
@@ -66,9 +63,8 @@ function move(film, track, now) {
     film.play(now.element, [start, { transform: "none" }], track);
   }
   const bar = now.element.querySelector("[data-grow]");
-  if (bar && old.bar !== now.bar) {
-    film.play(bar, [{ width: `${old.bar}px` }, { width: `${now.bar}px` }], track);
-  }
+  const widths = [old, now].map((each) => ({ width: `${each.bar?.width ?? 0}px` }));
+  if (bar && widths[0].width !== widths[1].width) film.play(bar, widths, track);
 }
 
 /**
@@ -79,7 +75,7 @@ function fuse(film, track, whole) {
   const parts = (track.sources ?? []).flatMap((key) => film.before.get(key) ?? []);
   if (!whole.inView || !parts.length) return show(film, track, whole);
   const { at, length } = track;
-  if (getComputedStyle(whole.element).direction === "rtl") parts.reverse();
+  if (whole.isRtl) parts.reverse();
   const scale = whole.box.width / parts.reduce((sum, part) => sum + part.box.width, 0);
   let left = whole.box.x;
   parts.forEach((part, index) => {
@@ -133,9 +129,8 @@ function drop(film, track) {
   const above = around(sources, 0);
   const start = new DOMRect(centre(above).x, above.bottom + 16);
   const target = film.after.get(track.key);
-  const bar = target?.element.querySelector("[data-grow]") ?? target?.element;
-  const lands = target?.inView && bar instanceof HTMLElement;
-  const end = lands ? centre(see(film.scene, bar).box) : new DOMRect(start.x, start.y + 24);
+  const lands = target?.inView;
+  const end = lands ? centre(target.bar ?? target.box) : new DOMRect(start.x, start.y + 24);
   const label = film.prop("drop", { left: `${start.x}px`, top: `${start.y}px` });
   label.textContent = track.name ?? "";
   const transform = shift(end, start);
@@ -166,8 +161,12 @@ function count(film, { stops = [], length }, { element }) {
     face.dataset.face = typeof value === "number" ? written(value) : value;
     number.append(face);
   }
+  /** @type {unknown} */
+  let shown = null;
   film.paint((time) => {
     const value = time < length ? stops.findLast(([at]) => at <= time)?.[1] : undefined;
+    if (value === shown && time !== Number.POSITIVE_INFINITY) return;
+    shown = value;
     for (const [each, face] of faces) {
       face.classList.toggle("up", each === value);
       if (each === value) number.setAttribute("data-counting", face.dataset.face ?? "");
@@ -191,26 +190,42 @@ function walk(film, track) {
   const isDot = track.name === "dot";
   // One marker for each key of a stop: they coincide unless a line break parts their things.
   for (let index = 0; index < stops[0].things.length; index++) {
+    const boxes = stops.map(({ things }) => around(things, index));
+    const spots = isDot ? boxes.map(centre) : boxes;
+    const [first] = spots;
+    // A marker that only slides needs no layout on the way.
+    const resizes = spots.some(
+      ({ width, height }) => Math.hypot(width - first.width, height - first.height) > 0.5,
+    );
     /** @type {Keyframe[]} */
     const frames = stops.flatMap(({ at, things }, n) => {
-      const box = around(things, index);
-      const look = { ...placed(isDot ? centre(box) : box), opacity: Number(things[0].inView) };
+      const { width, height } = placed(spots[n]);
+      const look = {
+        transform: shift(spots[n], first),
+        opacity: Number(things[0].inView),
+        ...(resizes && { width, height }),
+      };
       const next = stops[n + 1]?.at ?? end;
       const leaves = isDot ? at : next - Math.min(160, (next - at) * 0.6);
       return [at, leaves].map((time) => ({ ...look, offset: (time - track.at) / track.length }));
     });
-    const marker = film.prop(`marker ${track.name}`);
+    const marker = film.prop(`marker ${track.name}`, placed(first));
     film.play(marker, [...frames, { ...frames.at(-1), offset: 1 }], track, "linear");
-    film.paint((time) => marker.toggleAttribute("hidden", time < track.at || time >= end));
+    film.paint((time) => marker.classList.toggle("away", time < track.at || time >= end));
   }
-  const reached = new Map(
-    stops.toReversed().flatMap(({ at, things }) => things.map(({ element }) => [element, at])),
-  );
-  film.paint((time) => {
-    for (const [element, at] of reached) {
-      element.classList.toggle("passed", time >= at && time < film.length);
-    }
-  });
+  /** @type {(name: string, among: (things: Seen[]) => Seen[]) => void} */
+  const leave = (name, among) => {
+    const reached = new Map(
+      stops.toReversed().flatMap(({ at, things }) => among(things).map((t) => [t.element, at])),
+    );
+    film.paint((time) => {
+      for (const [element, at] of reached) {
+        element.classList.toggle(name, time >= at && time < film.length);
+      }
+    });
+  };
+  leave("passed", (things) => things);
+  leave("paired", (things) => things.slice(0, -1));
 }
 
 /** These bring an element in, so it needs no motion by default. */

@@ -17,7 +17,7 @@ export const keysLeftBehind = (tracks) =>
 
 export class Film {
   length = 0;
-  /** @type {{animation: Animation, start: number, end: number}[]} */
+  /** @type {Animation[]} */
   #animations = [];
   /** @type {((time: number) => void)[]} */
   #painters = [];
@@ -49,20 +49,34 @@ export class Film {
     }
   }
 
+  /**
+   * Hand the animations to the browser, which can run many of them without the page's thread.
+   * @param {number} start When the film's time is zero, on the document's timeline.
+   * @param {number} rate
+   */
+  roll(start, rate) {
+    for (const animation of this.#animations)
+      Object.assign(animation, { playbackRate: rate, startTime: start });
+  }
+
   /** @param {number} time */
-  seek(time) {
-    for (const { animation, start, end } of this.#animations) {
-      // Outside its own stretch an animation stands still, and needs no restyling.
-      const moment = Math.min(Math.max(time, start - 1), end);
-      if (animation.currentTime !== moment) animation.currentTime = moment;
+  hold(time) {
+    for (const animation of this.#animations) {
+      animation.pause();
+      animation.currentTime = time;
     }
+    this.repaint(time);
+  }
+
+  /** @param {number} time */
+  repaint(time) {
     for (const paint of this.#painters) paint(time);
   }
 
   /** Leave the scene as its template drew it. */
   strike() {
-    for (const paint of this.#painters) paint(Number.POSITIVE_INFINITY);
-    for (const { animation } of this.#animations) animation.cancel();
+    this.repaint(Number.POSITIVE_INFINITY);
+    for (const animation of this.#animations) animation.cancel();
     this.overlay.replaceChildren();
   }
 
@@ -79,9 +93,7 @@ export class Film {
       easing,
       fill,
     });
-    const animation = Object.assign(new Animation(effect), { id: "travel" });
-    animation.pause();
-    this.#animations.push({ animation, start: at, end: at + length + 1 });
+    this.#animations.push(Object.assign(new Animation(effect), { id: "travel" }));
     this.length = Math.max(this.length, at + length);
   }
 
@@ -95,11 +107,10 @@ export class Film {
    * @param {import("./survey.js").Seen} seen
    * @param {string} role
    */
-  haunt({ element, copy, box }, role) {
+  haunt({ element, copy, box, fontSize }, role) {
     const ghost = copy ?? lookalike(element);
     const [left, top, width, height] = [box.x, box.y, box.width, box.height].map((n) => `${n}px`);
-    Object.assign(ghost.style, { left, top, width, height });
-    ghost.style.fontSize ||= getComputedStyle(element).fontSize;
+    Object.assign(ghost.style, { left, top, width, height, fontSize });
     ghost.removeAttribute("data-pair-count");
     ghost.classList.add("ghost", role);
     return this.overlay.appendChild(ghost);

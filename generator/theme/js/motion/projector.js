@@ -16,11 +16,13 @@ export class Projector {
    * @param {number} rate Below zero, it runs from its end.
    */
   run(film, rate) {
-    const start = performance.now();
-    [this.film, this.#ends] = [film, start + film.length / Math.abs(rate)];
+    const now = performance.now();
+    const zero = rate < 0 ? now - film.length / rate : now;
+    [this.film, this.#ends] = [film, now + film.length / Math.abs(rate)];
+    film.roll(zero, rate);
     const tick = () => {
       if (!this.remaining) return this.finish();
-      film.seek((rate < 0 ? film.length : 0) + (performance.now() - start) * rate);
+      film.repaint((performance.now() - zero) * rate);
       this.#request = requestAnimationFrame(tick);
     };
     tick();
@@ -32,7 +34,7 @@ export class Projector {
    */
   seek(time) {
     cancelAnimationFrame(this.#request);
-    this.film?.seek(time);
+    this.film?.hold(time);
   }
 
   finish() {

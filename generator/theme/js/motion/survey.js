@@ -1,4 +1,4 @@
-/** Where a frame's keyed elements stand. */
+/** Where a frame's keyed elements stand. Effects measure nothing else: that would lay out anew. */
 
 import { all } from "../page.js";
 
@@ -9,7 +9,9 @@ const MOST_THINGS = 900;
  * @property {HTMLElement} element
  * @property {DOMRect} box From the scene's corner, so that a scroll or a shift above moves nothing.
  * @property {boolean} inView False if its panel has scrolled past it.
- * @property {number} bar The width of its `data-grow` element.
+ * @property {DOMRect} [bar] The box of its `data-grow` element.
+ * @property {string} fontSize
+ * @property {boolean} isRtl
  * @property {HTMLElement} [copy] Its looks, for when it is gone.
  * @typedef {Map<string, Seen>} Survey
  */
@@ -25,10 +27,7 @@ export function survey(scene, copied = new Set()) {
     shown.slice(0, MOST_THINGS).map((element) => {
       const key = element.dataset.key ?? "";
       const seen = see(scene, element);
-      if (copied.has(key)) {
-        seen.copy = lookalike(element);
-        seen.copy.style.fontSize = getComputedStyle(element).fontSize;
-      }
+      if (copied.has(key)) seen.copy = lookalike(element);
       return [key, seen];
     }),
   );
@@ -43,12 +42,16 @@ export function see(scene, element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   const origin = scene.getBoundingClientRect();
   const clip = (element.closest(".scroll") ?? scene).getBoundingClientRect();
+  const bar = element.querySelector("[data-grow]")?.getBoundingClientRect();
+  const { fontSize, direction } = getComputedStyle(element);
   const [across, down] = [x + width / 2, y + height / 2];
   return {
     element,
     box: new DOMRect(x - origin.x, y - origin.y, width, height),
     inView: across > clip.left && across < clip.right && down > clip.top && down < clip.bottom,
-    bar: element.querySelector("[data-grow]")?.getBoundingClientRect().width ?? 0,
+    bar: bar && new DOMRect(bar.x - origin.x, bar.y - origin.y, bar.width, bar.height),
+    fontSize,
+    isRtl: direction === "rtl",
   };
 }
 
