@@ -14,12 +14,12 @@ from .measure import Row, best_times
 # The share of 60 frames a second that are missed while a figure plays its first round.
 _PLAY = """(figure) => new Promise((done) => {
   const times = [];
-  let isOver = false;
-  figure.addEventListener("bpe-frame", ({ detail }) => (isOver = detail.frame.player.step >= 1));
+  let isLast = false;
+  figure.addEventListener("bpe-frame", ({ detail }) => (isLast = detail.frame.player.step >= 1));
   const tick = (now) => {
     times.push(now);
-    if (isOver) done(1 - (times.length - 1) / Math.round((now - times[0]) * 0.06));
-    else requestAnimationFrame(tick);
+    if (!isLast || figure.duration) requestAnimationFrame(tick);
+    else done(1 - (times.length - 1) / Math.round((now - times[0]) * 0.06));
   };
   figure.querySelector("[data-do=play]").click();
   requestAnimationFrame(tick);
@@ -85,7 +85,7 @@ def _dropped(browser: Browser, root: str) -> float:
     for _ in range(5):
         with browser.new_context(viewport={"width": 1366, "height": 680}) as context:
             figure = steps_figure(page := context.new_page(), root)
-            figure.scroll_into_view_if_needed()
+            figure.hover()
             page.wait_for_timeout(1000)
             figure.locator("[data-do=reset]").evaluate("button => button.click()")
             context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})

@@ -63,7 +63,10 @@ class Timeline:
     def walk(
         self, stops: Sequence[tuple[float, Sequence[str]]], until: float, *, dot: bool = False
     ) -> None:
-        """A window, or a dot, is on each stop's keys at its time. They get the class `passed`."""
+        """A window, or a dot, is on each stop's keys at its time. They get the class `passed`.
+
+        All but the last of a stop get `paired` too.
+        """
         if stops:
             places = [[round(at), *keys] for at, keys in stops]
             at = stops[0][0]

@@ -5,10 +5,14 @@ import { all, hit, one } from "../page.js";
 /** The least width of a panel, in rem. */
 const PANEL = 19;
 
+const remInPixels = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 export class Deck {
   /** The `data-panel` of the tab in front. */
   #chosen = "";
   #edited = "";
+  /** How many panels fit side by side. A new frame keeps it, since measuring lays out the stage. */
+  #room = 0;
 
   /**
    * @param {HTMLElement} stage
@@ -32,13 +36,17 @@ export class Deck {
     this.#edited = field;
   }
 
+  resized() {
+    this.#room = 0;
+  }
+
   /** @param {boolean} newBeat Then a panel that the frame brings forward beats the reader's choice. */
   arrange(newBeat) {
     const deck = this.stage.querySelector(".deck");
     if (!(deck instanceof HTMLElement)) return;
     const panels = all(deck, ":scope > [data-panel]");
-    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const columns = Math.min(Math.floor(deck.clientWidth / rem / PANEL) || 1, panels.length);
+    this.#room ||= Math.floor(deck.clientWidth / remInPixels() / PANEL) || 1;
+    const columns = Math.min(this.#room, panels.length);
     const tabbed = columns < panels.length ? panels.slice(columns - 1) : [];
     const asked = tabbed.find((panel) => "front" in panel.dataset);
     const chosen = tabbed.find((panel) => panel.dataset.panel === this.#chosen);

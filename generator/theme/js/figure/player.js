@@ -75,11 +75,17 @@ export class Player {
    */
   update(now, current) {
     if (!now) return;
+    const isResized = now.length !== this.#now?.length;
     [this.#now, this.#beyond] = [now, undefined];
-    this.slider.max = this.exact.max = String(now.length);
-    one(this.bar, ".length").textContent = number(now.length);
-    this.exact.style.width = `${String(now.length).length + 1.6}ch`;
-    if (current) this.slider.value = this.exact.value = String(now.step);
+    // Writing even the same value would lay out the figure again.
+    if (isResized) {
+      this.slider.max = this.exact.max = String(now.length);
+      one(this.bar, ".length").textContent = number(now.length);
+      this.exact.style.width = `${String(now.length).length + 1.6}ch`;
+    }
+    for (const control of current ? [this.slider, this.exact] : []) {
+      if (control.value !== String(now.step)) control.value = String(now.step);
+    }
     one(this.bar, "[data-do=previous]").ariaDisabled = String(!now.previous);
     one(this.bar, "[data-do=next]").ariaDisabled = String(!now.next);
     const queued = current ? (this.#queued ?? []) : [];
@@ -120,6 +126,7 @@ export class Player {
 
   /** @param {boolean} playing */
   #setPlaying(playing) {
+    if (playing === this.#playing) return;
     this.#playing = playing;
     this.toggle.classList.toggle("playing", playing);
     one(this.toggle, ".label").textContent = playing ? t("Pause") : t("Play");

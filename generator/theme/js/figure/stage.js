@@ -37,7 +37,10 @@ export class Stage {
     this.deck = new Deck(this.element, relay);
     // A card grows with its frame, and that must not end the motion that it has just begun.
     const isCard = !figure.matches(".staged");
-    new ResizeObserver(isCard ? () => this.#lay(false) : relay).observe(this.element);
+    new ResizeObserver(() => {
+      this.deck.resized();
+      isCard ? this.#lay(false) : relay();
+    }).observe(this.element);
   }
 
   /**

@@ -63,8 +63,9 @@ function move(film, track, now) {
     film.play(now.element, [start, { transform: "none" }], track);
   }
   const bar = now.element.querySelector("[data-grow]");
-  const widths = [old, now].map((each) => ({ width: `${each.bar?.width ?? 0}px` }));
-  if (bar && widths[0].width !== widths[1].width) film.play(bar, widths, track);
+  const share = (old.bar?.width ?? 0) / (now.bar?.width || 1);
+  if (bar && share !== 1)
+    film.play(bar, [{ transform: `scaleX(${share})` }, { transform: "none" }], track);
 }
 
 /**
@@ -88,8 +89,14 @@ function fuse(film, track, whole) {
       [`borderTop${side}Radius`, 0],
       [`borderBottom${side}Radius`, 0],
     ]);
-    const landed = { ...placed(target), ...Object.fromEntries(open) };
-    film.play(ghost, [landed], { at, length: length * 0.7 });
+    // Sliding is cheap and reshaping is not, so that waits until the parts have nearly met.
+    film.play(ghost, [{ transform: "none" }, { transform: shift(target, part.box) }], {
+      at,
+      length: length * 0.7,
+    });
+    const { width, height } = placed(target);
+    const opened = { width, height, ...Object.fromEntries(open) };
+    film.play(ghost, [opened], { at: at + length * 0.45, length: length * 0.25 });
     film.play(ghost, [{ opacity: 0 }], { at: at + length * 0.72, length: length * 0.15 });
   });
   const popped = { opacity: 1, transform: "scale(1.15)", offset: 0.5 };
