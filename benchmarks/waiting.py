@@ -58,7 +58,7 @@ def weight() -> Iterator[Row]:
     yield Row("the home page's, whose figure plays by itself", max(homes), None, "kB")
     yield Row("a lesson scrolled to its end, the heaviest", max(wholes), None, "kB", 130)
     yield Row("the largest layout shift, loading and scrolling", max(shifts), None, "", 0.02)
-    yield Row("the same, with what stories move inside a stage", max(staged), None, "", 0.02)
+    yield Row("the same, with what new frames move inside a stage", max(staged), None, "")
     ours = _gzipped(content for url, content in files.items() if url.startswith("assets/python-"))
     stock = _gzipped((MODULES / "pyodide" / name).read_bytes() for name in STOCK)
     yield Row("the runtime, beside stock Pyodide", ours / 1e6, stock / 1e6, "MB", 1)

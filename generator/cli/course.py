@@ -126,11 +126,13 @@ def deploy(content: Path | None, remote: str, base_url: str, strict: bool) -> No
     if content == bundled_course() and not Path("content").is_dir():
         raise BpeError("there is no course here to deploy; `bpe-explainer new` starts one")
     site.checked_base_url(base_url)
-    target, course = Target(content, remote), read_course(content, strict=strict)
-    domain = course.files["CNAME"].read_text("utf-8-sig").strip() if "CNAME" in course.files else ""
-    address = base_url or target.address(domain)
-    target.publish(site.build(course, address))
-    click.echo(f"Pushed {_count(len(course.pages), 'page')} to {remote}'s branch gh-pages.")
+    target, cname = Target(content, remote), content / "CNAME"
+    address = base_url or target.address(
+        cname.read_text("utf-8-sig").strip() if cname.is_file() else ""
+    )
+    built = _built(content, address, strict)
+    target.publish(built.files)
+    click.echo(f"Pushed {_count(built.pages, 'page')} to {remote}'s branch gh-pages.")
     if address:
         click.echo(f"With that branch chosen under Settings > Pages, the site is at {address}")
 

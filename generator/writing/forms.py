@@ -107,9 +107,14 @@ def data(
     options = [option for place in figure.form.values() for option in place]
     shown = {o.name for o in options} | {o.field.when[0] for o in options if o.field.when}
     stored, rest = frames.in_page(figure.compiled, apart=frames_apart)
+    for_the_build = {"expect"} if figure.kind.is_built_in else set()
     presets = {
         name: preset
-        | {"form": {k: v for k, v in preset["form"].items() if k in shown}, "frames": stored[name]}
+        | {
+            "options": {k: v for k, v in preset["options"].items() if k not in for_the_build},
+            "form": {k: v for k, v in preset["form"].items() if k in shown},
+            "frames": stored[name],
+        }
         for name, preset in figure.compiled.presets.items()
     }
     return {

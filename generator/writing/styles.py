@@ -16,6 +16,7 @@ _THEME = ("base", "page", "prose", "code", "chips")
 _FIGURES = ("figure", "controls", "player", "panels", "arena", "stage", "motion")
 _SHARED = ("theme", "figure")
 VIEW_USERS = {
+    "toolbar": {"chat", "explorer", "healing", "pipeline", "sum", "tokenizers"},
     "chart": {"lab", "playground", "trade-off"},
     "exercises": {
         "challenge",

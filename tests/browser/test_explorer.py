@@ -5,6 +5,8 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+import tokenizers
 from playwright.sync_api import expect
 
 import bpe_core
@@ -78,6 +80,40 @@ def test_dropped_files_give_a_model_and_its_chat_and_survive_a_reload(show, page
     page.reload()
     expect(ids(figure)).to_have_text("1 2")
     expect(figure.locator(".field-model .held")).to_contain_text("tokenizer.model")
+
+
+def gemma_sized():
+    """Of Gemma's size and shape, from o200k's tokens: every way to cut one in two is a merge."""
+    words = [token.text.replace(" ", "▁") for token in bpe_core.pretrained("o200k_base").vocab]
+    words += [word.upper() for word in words[:80_000]]
+    unused = [f"<unused{n}>" for n in range(6000)]
+    symbols = [
+        "<unk>",
+        *unused,
+        *(f"<0x{n:02X}>" for n in range(256)),
+        *sorted(set("".join(words))),
+    ]
+    vocab = {name: n for n, name in enumerate(dict.fromkeys([*symbols, *filter(None, words)]))}
+    cuts = (
+        (word[:n], word[n:]) for word in list(vocab)[len(symbols) :] for n in range(1, len(word))
+    )
+    merges = [pair for pair in cuts if pair[0] in vocab and pair[1] in vocab]
+    model = tokenizers.models.BPE(vocab, merges, unk_token="<unk>", byte_fallback=True)
+    peer = tokenizers.Tokenizer(model)
+    peer.normalizer = tokenizers.normalizers.Replace(" ", "▁")
+    peer.add_tokens(unused)
+    return peer
+
+
+@pytest.mark.extended
+def test_a_33_mb_tokenizer_json_loads_in_the_page(show, tmp_path):
+    figure, peer, path = show(PAGE), gemma_sized(), tmp_path / "tokenizer.json"
+    peer.save(str(path))
+    assert path.stat().st_size > 33e6
+    figure.get_by_label("Open a model’s files").set_input_files(path)
+    for text in ("A strawberry", "Straße 🍓<unused7> 東京"):
+        figure.get_by_role("textbox", name="Text").fill(text)
+        expect(ids(figure)).to_have_text(" ".join(map(str, peer.encode(text).ids)))
 
 
 def test_cancel_ends_a_pattern_or_a_template_that_never_would(show):

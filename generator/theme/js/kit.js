@@ -4,6 +4,7 @@
  */
 
 import { runCode } from "./cells/runner.js";
+import { Carrier } from "./figure/carrying.js";
 import { filling } from "./figure/files.js";
 import { morph } from "./figure/morph.js";
 import { lightSpan } from "./figure/pointing.js";
@@ -16,6 +17,7 @@ import { isCached } from "./python/download.js";
 import { share } from "./site/share.js";
 
 const kit = {
+  Carrier,
   Film,
   Presentation,
   Requests,

@@ -9,7 +9,7 @@ import { kitAtHand, loadKit } from "../lesson/waking.js";
 import { all, hit, one, reason, t } from "../page.js";
 import { arrival } from "./arrival.js";
 import { scrollTo } from "./edges.js";
-import { Carrier, stateAfterEdit } from "./editing.js";
+import { stateAfterEdit } from "./editing.js";
 import { Form } from "./form.js";
 import { enableMenu } from "./menu.js";
 import { Peek } from "./peek.js";
@@ -69,7 +69,8 @@ export class BpeFigure extends HTMLElement {
   #mismatch = "";
   /** @type {import("./requests.js").Requests | undefined} */
   #requests;
-  #carrier = new Carrier(this);
+  /** @type {import("./carrying.js").Carrier | undefined} */
+  #carrier;
   #peek = new Peek(
     this.stage,
     (action) => this.#frameFor({ ...this.wish, state: applyAction(this.wish.state, action) }),
@@ -269,9 +270,14 @@ export class BpeFigure extends HTMLElement {
   async #edited(field, notice) {
     this.player?.pause();
     this.status.standBy(field);
-    this.stage.deck.attendTo(field.dataset.field ?? "");
-    const carrying = this.#carrier.across(field.dataset.field ?? "");
-    if (carrying) await carrying;
+    const name = field.dataset.field ?? "";
+    this.stage.deck.attendTo(name);
+    if (this.data.carries.includes(name)) {
+      this.ariaBusy = "true";
+      const kit = await loadKit().catch(() => undefined);
+      this.#carrier ??= kit && new kit.Carrier(this);
+      await this.#carrier?.across(name);
+    }
     this.#want(this.#wishOfForm(stateAfterEdit(this, this.#frame?.player)), { notice });
   }
 

@@ -23,6 +23,7 @@ export class Requests {
    * @type {(wish: Wish, request: object, signal: AbortSignal, file?: Uint8Array) => Promise<any>}
    */
   ask(wish, request, signal, file) {
+    this.#figure.dataset.engine = engine.status;
     const onProgress = (/** @type {Working} */ working) => this.#figure.status.progress(working);
     return engine.ask(this.#whole(wish, request), { signal, onProgress, file });
   }
