@@ -1,7 +1,7 @@
 /** What a page with figures does. It knows nothing of BPE or of any kind of figure. */
 
 import { BpeFigure } from "../figure/element.js";
-import { all, hit } from "../page.js";
+import { all, hit, reason } from "../page.js";
 import { anticipateEdits } from "../python/intent.js";
 import { followAddress } from "../site/address.js";
 import { keepInput } from "../site/keeping.js";
@@ -45,8 +45,12 @@ function offerPresenting(figures, stories) {
   /** @type {import("./presenting.js").Presentation | undefined} */
   let presentation;
   const prepare = async () => {
-    const { Presentation } = await loadKit();
-    presentation ??= new Presentation(figures, stories);
+    try {
+      const { Presentation } = await loadKit();
+      presentation ??= new Presentation(figures, stories);
+    } catch (error) {
+      figures[0].status.say(reason(error), { tone: "error" });
+    }
   };
   document.addEventListener("click", async (event) => {
     if (!presentation && hit(event, "[data-present]")) await prepare();
