@@ -1,5 +1,6 @@
 """Applying merges to the ids of a chunk: the lowest rank first, and then the leftmost."""
 
+from array import array
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -39,7 +40,7 @@ def merge_steps(ids: list[int], find: FindRule) -> Iterator[tuple[int, int, int]
     (rank, the left token's index, the right token's index) just after each replacement.
     """
     size = len(ids)
-    following, previous = list(range(1, size + 1)), list(range(-1, size - 1))
+    following, previous = array("i", range(1, size + 1)), array("i", range(-1, size - 1))
     waiting: dict[int, list[int]] = {}  # by rank, a heap of the indexes where its pair was seen
     ranks: list[int] = []  # the keys of `waiting`, as a heap
 
