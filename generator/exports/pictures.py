@@ -19,7 +19,8 @@ _PER_SECOND = {".gif": 20, ".mp4": 30}
 _REST = 1400
 """Milliseconds for which the end of a beat stays, to be read."""
 _BARE = """
-.figure-head > :not(.figure-title), .below, .player, .menu, .legal { display: none !important; }
+.figure-head > :not(.figure-title), .controls.below { display: none !important; }
+.player, .menu, .legal { display: none !important; }
 .stage { outline: none; }
 *, *::before, *::after { transition: none !important; }
 """
@@ -102,11 +103,11 @@ def _pdf(page: Page, steps: range | None, size: tuple[int, int]) -> bytes:
     return file.getvalue()
 
 
-def _frames(page: Page, last: int, tick: float) -> Iterator[tuple[Image.Image, float]]:
-    """Each picture, and how many milliseconds it stays."""
+def _frames(page: Page, last: int, tick: float) -> Iterator[tuple[bytes, float]]:
+    """Each picture as a PNG, and how many milliseconds it stays."""
 
-    def picture() -> Image.Image:
-        return Image.open(io.BytesIO(page.screenshot(animations="allow"))).convert("RGB")
+    def picture() -> bytes:
+        return page.screenshot(animations="allow")
 
     now = page.evaluate(_GO, "!")
     yield picture(), _REST
@@ -119,21 +120,35 @@ def _frames(page: Page, last: int, tick: float) -> Iterator[tuple[Image.Image, f
         yield picture(), _REST
 
 
-def _gif(frames: Iterator[tuple[Image.Image, float]]) -> bytes:
-    pictures, times, file = [], [], io.BytesIO()
-    for picture, time in frames:
-        pictures.append(picture.quantize(255, dither=Image.Dither.NONE))
-        times.append(round(time))
-    pictures[0].save(file, "GIF", save_all=True, append_images=pictures[1:], duration=times, loop=0)
+def _opened(png: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def _gif(frames: Iterator[tuple[bytes, float]]) -> bytes:
+    """All frames share one palette, so that each needs to hold only what has changed."""
+    pngs, times = zip(*frames, strict=True)
+    samples = [_opened(png) for png in (*pngs[:: len(pngs) // 16 + 1], pngs[-1])]
+    width, height = samples[0].size
+    strip = Image.new("RGB", (width, height * len(samples)))
+    for place, sample in enumerate(samples):
+        strip.paste(sample, (0, place * height))
+    palette, file = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000), io.BytesIO()
+    first, *rest = (
+        _opened(png).quantize(palette=palette, dither=Image.Dither.NONE) for png in pngs
+    )
+    first.save(
+        file, "GIF", save_all=True, append_images=rest, duration=list(map(round, times)), loop=0
+    )
     return file.getvalue()
 
 
-def _mp4(frames: Iterator[tuple[Image.Image, float]], size: tuple[int, int]) -> bytes:
+def _mp4(frames: Iterator[tuple[bytes, float]], size: tuple[int, int]) -> bytes:
     file, rate = io.BytesIO(), _PER_SECOND[".mp4"]
     with av.open(file, "w", format="mp4") as film:
         stream = film.add_stream("h264", rate, {"crf": "20", "preset": "veryfast"})
         stream.width, stream.height, stream.pix_fmt = 2 * size[0], 2 * size[1], "yuv420p"
-        for picture, time in frames:
+        for png, time in frames:
+            picture = _opened(png)
             for _ in range(round(time * rate / 1000)):
                 film.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
         film.mux(stream.encode(None))

@@ -75,6 +75,7 @@ def test_png_and_a_vector_pdf_with_a_page_for_each_step(export):
         True
     ] * 4
     assert "Training text" not in pages[0]
+    assert pages[1].count("+") == 9  # seven counted pairs, the sentence's and the merge's
 
 
 @pytest.mark.extended
