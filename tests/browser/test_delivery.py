@@ -232,6 +232,7 @@ def test_a_policy_that_blocks_the_worker_and_the_one_in_the_docs(page, small):
         assert len(train_on(figure, "mine")) == 6
         expect(figure.locator(".status")).to_contain_text("Editing is off")
         expect(figure.locator(".status")).to_contain_text("Content-Security-Policy")
+        expect(page.locator("script[src*=python-]")).to_have_count(0)  # the download has stopped
         page.errors.clear()
     with serving(files, headers={"Content-Security-Policy": needed}) as root:
         page.goto(f"{root}a.html")

@@ -21,14 +21,17 @@ export const pieces = () => names().filter((name) => name !== WORKER);
 /** @returns {Promise<string>} As base64. */
 export const workerSource = () => loadAsset(WORKER);
 
-/** @param {(name: string, content: string) => void} onPiece Its content is base64. */
-export async function download(onPiece) {
+/**
+ * @param {(name: string, content: string) => void} onPiece Its content is base64.
+ * @param {() => boolean} isWanted
+ */
+export async function download(onPiece, isWanted) {
   const queue = pieces().values();
   const lane = async () => {
-    for (const name of queue) onPiece(name, await loadAsset(name));
+    for (const name of queue) if (isWanted()) onPiece(name, await loadAsset(name));
   };
   await Promise.all(Array.from({ length: AT_ONCE }, lane));
-  browserStore.update((saved) => Object.assign(saved, { hasRunPython: true }));
+  if (isWanted()) browserStore.update((saved) => Object.assign(saved, { hasRunPython: true }));
 }
 
 /** For a reader who has had Python from this site: whether this very version is still at hand. */

@@ -176,11 +176,13 @@ export class Engine extends EventTarget {
       worker.postMessage({ boot: pieces(), module: this.#module });
       const total = pieces().length;
       let done = 0;
-      download((piece, content) => {
+      /** @type {(piece: string, content: string) => void} */
+      const pass = (piece, content) => {
         worker.postMessage({ piece, content });
         this.#downloaded = ++done < total ? { done, total } : undefined;
         this.dispatchEvent(new Event("progress"));
-      }).catch(reject);
+      };
+      download(pass, () => this.#worker === worker).catch(reject);
     });
     this.#setStatus("ready");
   }
