@@ -55,7 +55,12 @@ export class Story {
       figure.showExample((this.#read ?? this.passages[0]).wish);
       figure.stage.element.focus({ preventScroll: true });
     });
-    figure.addEventListener("bpe-change", () => this.#offerExample());
+    figure.addEventListener("bpe-change", () => {
+      this.#offerExample();
+      // While a press waits for its frame, a scroll from just before it must not undo it.
+      if (figure.ariaBusy === "true" && !figure.isLed && !this.#steering)
+        this.#read = this.#atLine();
+    });
     figure.addEventListener("bpe-frame", (event) =>
       this.#follow(/** @type {CustomEvent} */ (event).detail),
     );
