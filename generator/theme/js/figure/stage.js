@@ -49,6 +49,7 @@ export class Stage {
    */
   show(frame, { way = "cut", speed = 1, from } = {}) {
     this.projector.finish();
+    if (way === "cut") this.deck.resized(); // it may come before a resize has been observed
     const kit = kitAtHand();
     if (!kit || way === "cut" || prefersStill()) return this.#put(frame, way !== "cut");
     const { Film, survey, keysLeftBehind, lookalike } = kit;
