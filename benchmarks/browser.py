@@ -24,13 +24,16 @@ STOCK = (
 _STOCK_WORKER = b"""import { loadPyodide } from "./pyodide.mjs";
 loadPyodide().then((python) => postMessage(python.runPython("1 + 1")));"""
 # Milliseconds from an edit until an attribute of the figure has a value.
-EDIT = """(figure, [text, name, value]) => new Promise((done) => {
+EDIT = """(figure, [text, name, value]) => new Promise((done, fail) => {
   const box = figure.querySelector("textarea"), start = performance.now();
   box.value = text;
   box.dispatchEvent(new Event("input", { bubbles: true }));
   const watch = new MutationObserver(() => {
     if (figure.getAttribute(name) !== value) return;
     watch.disconnect();
+    if (figure.dataset.engine === "failed" || figure.hasAttribute("data-stale")) {
+      fail(new Error(figure.querySelector("[role=status]").textContent));
+    }
     requestAnimationFrame(() => done(performance.now() - start));
   });
   watch.observe(figure, { attributes: true });

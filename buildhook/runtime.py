@@ -1,7 +1,6 @@
 """Pyodide, with a standard library that is trimmed and precompiled. See docs/architecture.md."""
 
 import json
-import lzma
 import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from pathlib import Path
 import charset_normalizer
 import jinja2
 import markupsafe
+import zstandard
 
 from .paths import DATA, MODULES, ROOT, VENDOR, run
 
@@ -35,31 +35,30 @@ def write() -> None:
                 shutil.copy(file, work / source.name)
         own = {f.relative_to(ROOT).as_posix(): f.read_text("utf-8") for f in own_modules()}
         own["bpe_core/_data/unicode.json"] = (DATA / "unicode.json").read_text("utf-8")
+        shutil.copy(ROOT / "buildhook/runtime_start.py", work / "start.py")
         (work / "own.json").write_text(json.dumps(own))
         run("node", ROOT / "buildhook/runtime.mjs", work)
         shutil.copy(work / "modules.txt", out)
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
         parts = {
-            "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-            "stdlib": (work / "stdlib.zip").read_bytes(),
-            "bytecode": (work / "bytecode.bin").read_bytes(),
             "module": (pyodide / "pyodide.asm.mjs").read_bytes(),
             "loader": (pyodide / "pyodide.mjs").read_bytes(),
             "lock": json.dumps({"info": lock["info"], "packages": {}}).encode(),
+            "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+            "stdlib": (work / "stdlib.zip").read_bytes(),
+            "bytecode": (work / "bytecode.bin").read_bytes(),
         }
-    for stale in out.glob("*.?z"):
+    for stale in out.glob("*.[0-9]*.*"):
         stale.unlink()
     names = []
     with ThreadPoolExecutor() as pool:
         for name, packed in zip(parts, pool.map(_packed, parts.values()), strict=True):
             for start in range(0, len(packed), _PIECE):
                 names.append(f"{name}.{start // _PIECE}")
-                (out / f"{names[-1]}.xz").write_bytes(packed[start : start + _PIECE])
+                (out / f"{names[-1]}.zst").write_bytes(packed[start : start + _PIECE])
     (out / "parts.json").write_text(json.dumps(names))
 
 
 def _packed(content: bytes) -> bytes:
-    """xz is a quarter smaller than gzip, the best that every browser can unpack by itself."""
-    settings = {"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 24, "pb": 0}
-    # A checksum would slow every start, and damage shows anyway: the rest no longer unpacks.
-    return lzma.compress(content, check=lzma.CHECK_NONE, filters=[settings])
+    """A fifth smaller than gzip, which is all that browsers have, and quicker to unpack than xz."""
+    return zstandard.compress(content, level=19)

@@ -25,18 +25,32 @@ READERS = """__future__ cmath copy datetime decimal encodings.ascii encodings.cp
     charset_normalizer jinja2.ext jinja2.sandbox"""
 
 
+# What Python needs until runtime_start.py has set up its table. These ship as .pyc files.
+EARLY = ("encodings/", "importlib/", "types.py", "warnings.py", "_py_warnings.py")
+Table = dict[str, tuple[str, bytes, bytes]]
+
+
 def files_after_importing(names: str) -> set[str]:
+    """Without the modules that are frozen into Python itself."""
     for name in names.split():
         importlib.import_module(name)
-    files = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-    return {file for file in files if file}
+    specs = (getattr(module, "__spec__", None) for module in list(sys.modules.values()))
+    return {spec.origin for spec in specs if spec and spec.has_location}
 
 
-def bytecode(name: str, source: bytes, *, optimize: int, checked: bool = False) -> bytes:
-    """A .pyc file of PEP 552. Python ignores a `checked` one once its source has changed."""
-    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
-    header = (0b11 if checked else 0b01).to_bytes(4, "little") + importlib.util.source_hash(source)
-    return importlib.util.MAGIC_NUMBER + header + marshal.dumps(code)
+def bytecode(file: str, source: bytes) -> bytes:
+    # Pyodide reads its own docstrings, and `dataclass` is slow to make one up for a class of ours.
+    level = 1 if "pyodide" in file or file.startswith(str(APP)) else 2
+    return marshal.dumps(compile(source, file, "exec", dont_inherit=True, optimize=level))
+
+
+def pyc(file: str, source: bytes) -> bytes:
+    """A file of PEP 552 that Python does not check against its source."""
+    return importlib.util.MAGIC_NUMBER + (1).to_bytes(12, "little") + bytecode(file, source)
+
+
+def module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def write_library() -> None:
@@ -47,23 +61,26 @@ def write_library() -> None:
     needed = files_after_importing(READERS)
     carried = {*sys.modules, *sys.builtin_module_names}
     (WORK / "modules.txt").write_text("\n".join(sorted(carried)))
-    with zipfile.ZipFile(stock_path) as stock, zipfile.ZipFile(WORK / "stdlib.zip", "w") as out:
+    with zipfile.ZipFile(stock_path) as stock:
         sources = {f"{stock_path}/{name}": (name, stock.read(name)) for name in stock.namelist()}
-        for file in WORK.glob("*/*.py"):
-            sources[str(file)] = str(file.relative_to(WORK)), file.read_bytes()
-        # Starting makes much and frees little. The worker switches the collector on after that.
-        out.writestr(zipfile.ZipInfo("sitecustomize.py"), "import gc; gc.disable()")
-        for path, (name, source) in sorted(sources.items()):
-            if path in compiled:
-                # Pyodide's own modules read their docstrings; the others do without.
-                code = bytecode(name, source, optimize=1 if "pyodide" in name else 2)
-                out.writestr(zipfile.ZipInfo(name + "c"), code)
-            elif path in needed or (name.endswith(".py") and name.startswith("pyodide/")):
-                out.writestr(zipfile.ZipInfo(name), source)
+    for file in WORK.glob("*/*.py"):
+        sources[str(file)] = str(file.relative_to(WORK)), file.read_bytes()
+    files = {"sitecustomize.pyc": pyc("sitecustomize.py", (WORK / "start.py").read_bytes())}
+    table: Table = {}
+    for path, (name, source) in sorted(sources.items()):
+        if path in compiled and name.startswith(EARLY):
+            files[f"{name}c"] = pyc(name, source)
+        elif path in compiled:
+            table[module_name(name)] = f"{stock_path}/{name}", b"", bytecode(name, source)
+        elif path in needed or (name.endswith(".py") and name.startswith("pyodide/")):
+            files[name] = source
+    with zipfile.ZipFile(WORK / "stdlib.zip", "w") as out:
+        for name, content in (files | {"modules.bin": marshal.dumps(table)}).items():
+            out.writestr(zipfile.ZipInfo(name), content)
 
 
 def write_own_bytecode() -> None:
-    """What one frame of a step figure compiles: a line of JSON with sizes, and then the files."""
+    """What one frame of a step figure compiles, and the modules of a code cell."""
     sources = {"generator/__init__.py": "", **json.loads((WORK / "own.json").read_bytes())}
     for name, source in sources.items():
         (APP / name).parent.mkdir(parents=True, exist_ok=True)
@@ -80,12 +97,14 @@ def write_own_bytecode() -> None:
             raise SystemExit(f"a figure fails in Pyodide: {reply}")
     files = {f"compiled/{f.name}": f.read_bytes() for f in sorted((APP / "compiled").iterdir())}
     imported = files_after_importing("generator.figures.kinds.code.job")
-    for name, source in sources.items():
-        if f"{APP}/{name}" in imported:
-            code = bytecode(f"{APP}/{name}", source.encode(), optimize=2, checked=True)
-            files[importlib.util.cache_from_source(name)] = code
-    sizes = json.dumps({name: len(content) for name, content in files.items()})
-    (WORK / "bytecode.bin").write_bytes(b"".join([sizes.encode(), b"\n", *files.values()]))
+    table: Table = {}
+    for name, text in sources.items():
+        if (file := f"{APP}/{name}") in imported:
+            digest = importlib.util.source_hash(text.encode())
+            table[module_name(name)] = file, digest, bytecode(file, text.encode())
+    files["compiled/modules.bin"] = marshal.dumps(table)
+    bundled = importlib.import_module("bpe_core.formats.bundled")
+    (WORK / "bytecode.bin").write_bytes(bundled.join_files(files))
 
 
 write_library()

@@ -1,4 +1,7 @@
-"""Tokenizer files, in and out."""
+"""Tokenizer files, in and out.
+
+Each format's module is imported where it is used: a page's first edit waits for all other imports.
+"""
 
 from os import PathLike, sep
 from pathlib import Path
@@ -10,7 +13,6 @@ from ..models.tokenizer import Tokenizer
 from ..pipeline.pipeline import Pipeline
 from ..pipeline.plain import AnyTokenizer
 from ..training.result import Training
-from . import huggingface, native, tiktoken
 from .files import MAX_TOKENIZER_BYTES, Decode, gather, read, read_files
 
 FORMATS = ("json", "tiktoken", "huggingface")
@@ -18,6 +20,8 @@ FORMATS = ("json", "tiktoken", "huggingface")
 
 def dumps(source: Training | AnyTokenizer, format: str = "json") -> str:
     """The text of a tokenizer file. A training's `json` also holds its corpus as tokens."""
+    from . import huggingface, tiktoken
+
     if format not in FORMATS:
         raise BpeError(f"no format is called {quote(format)}; {suggest(str(format), FORMATS)}")
     if isinstance(source, Pipeline):
@@ -32,6 +36,8 @@ def dumps(source: Training | AnyTokenizer, format: str = "json") -> str:
 
 def write_json(tokenizer: Tokenizer, texts: list[str]) -> str:
     """The `json` format, with the start of these texts as tokens."""
+    from . import native
+
     return _readable(native.write_json(tokenizer, texts))
 
 

@@ -58,10 +58,14 @@ def pack_entries(entries: list[bytes]) -> bytes:
     return zlib.compress(bytes(map(len, entries)) + b"\xff" + b"".join(entries), 9)
 
 
-def pack_files(files: Mapping[str, bytes]) -> bytes:
-    """A line of JSON with each file's name and length, then the files; all compressed."""
+def join_files(files: Mapping[str, bytes]) -> bytes:
+    """A line of JSON with each file's name and length, then the files."""
     index = json.dumps([[name, len(data)] for name, data in files.items()])
-    return zlib.compress(index.encode() + b"\n" + b"".join(files.values()))
+    return b"".join([index.encode(), b"\n", *files.values()])
+
+
+def pack_files(files: Mapping[str, bytes]) -> bytes:
+    return zlib.compress(join_files(files))
 
 
 def unpack_files(packed: bytes) -> dict[str, bytes]:

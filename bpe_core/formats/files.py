@@ -13,7 +13,6 @@ from ..basics.sizes import MB, check_size, read_bytes
 from ..basics.tokens import well_formed
 from ..pipeline.pipeline import Pipeline
 from ..pipeline.plain import AnyTokenizer
-from . import bert, gpt2, huggingface, native, sentencepiece, tiktoken
 
 Decode = Callable[[bytes, str], str]
 """From a file's bytes and name to its text."""
@@ -67,6 +66,8 @@ def read_files(
     files: Mapping[str, bytes], split: Split | None = None, decode: Decode | None = None
 ) -> AnyTokenizer:
     """Its errors start with the name of the file at fault."""
+    from . import sentencepiece
+
     decode = decode or _decode
     if not (name := main_file(files) or (next(iter(files)) if len(files) == 1 else None)):
         raise BpeError(f"{', '.join(files)}: there is no {_USUAL} among these")
@@ -93,6 +94,8 @@ def read(
     merges: str | None,
     settings: Callable[[], dict[str, Any]] = dict,
 ) -> AnyTokenizer:
+    from . import sentencepiece
+
     Options.of(split=split)
     check_size("the tokenizer", len(content), MAX_TOKENIZER_BYTES)
     tokenizer: AnyTokenizer
@@ -111,6 +114,8 @@ def read(
 def _read_text(
     text: str, split: Split | None, merges: str | None, settings: Callable[[], dict[str, Any]]
 ) -> AnyTokenizer:
+    from . import bert, gpt2, huggingface, native, tiktoken
+
     if not (opening := text[:1000].lstrip() or text.lstrip()):
         raise BpeError("the file is empty")
     if opening.startswith("version https://git-lfs"):

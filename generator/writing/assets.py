@@ -1,6 +1,5 @@
 """The scripts, styles and data that pages load."""
 
-import gzip
 import hashlib
 import json
 import zlib
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bpe_core import BpeError
-from bpe_core.toolkit import DATA_FOLDER, read_data
+from bpe_core.toolkit import DATA_FOLDER, pack_files, read_data
 
 from ..basics.paths import PACKAGE, VENDOR
 from ..basics.words import Language
@@ -60,7 +59,7 @@ def on_demand(course: Course) -> dict[str, Asset]:
     if not figures:
         return {}
     assets = {
-        f"python-{part}": packed(f"python-{part}", VENDOR / f"runtime/{part}.xz")
+        f"python-{part}": packed(f"python-{part}", VENDOR / f"runtime/{part}.zst")
         for part in json.loads(vendored("runtime/parts.json"))
     }
     assets |= {name: script(name) for name in ("kit", "picture")}
@@ -98,7 +97,7 @@ def packed(name: str, file: Path) -> Asset:
 
 @lru_cache(maxsize=2)
 def _sources(own: tuple[tuple[str, str], ...]) -> Asset:
-    """Our Python, packed from the very source that this build runs, as boot.js unbundles it."""
+    """Our Python, packed from the very source that this build runs."""
     files = {"generator/__init__.py": "", **dict(own)}
     shipped = {f"generator/{name}": PACKAGE / name for name in ("basics", "figures")}
     for prefix, folder in (shipped | {"bpe_core": DATA_FOLDER.parent}).items():
@@ -106,11 +105,8 @@ def _sources(own: tuple[tuple[str, str], ...]) -> Asset:
             if file.suffix in (".py", ".html"):
                 files[f"{prefix}/{file.relative_to(folder).as_posix()}"] = text_of(file)
     files["bpe_core/_data/unicode.json"] = read_data("unicode.json").decode()
-    contents = {name: text.encode() for name, text in sorted(files.items())}
-    sizes = json.dumps({name: len(content) for name, content in contents.items()})
-    zipped = gzip.compress(b"".join([sizes.encode(), b"\n", *contents.values()]), mtime=0)
-    # Byte 9 names the operating system, and Python versions disagree about it.
-    return data_script("python-sources", b64encode(zipped[:9] + b"\xff" + zipped[10:]).decode())
+    bundle = pack_files({name: text.encode() for name, text in sorted(files.items())})
+    return data_script("python-sources", b64encode(bundle).decode())
 
 
 def text_of(file: Path) -> str:

@@ -38,7 +38,7 @@ def test_over_http_under_a_sub_path(page, small):
     with serving(site.build(small)) as root:
         page.goto(f"{root}a.html")
         trains(page.locator("#b"))
-        assert all(url.startswith((root, "data:")) for url in page.requests_made)
+        assert all(url.startswith((root, "data:", "blob:")) for url in page.requests_made)
         assert page.goto(f"{root}no/such/page.html").status == 404
         assert page.evaluate("getComputedStyle(document.body).marginTop") == "0px"
         page.errors.clear()
@@ -58,7 +58,7 @@ def test_a_single_file_trains(page, small, tmp_path):
     (tmp_path / "one.html").write_bytes(single.write(small, "a"))
     page.goto((tmp_path / "one.html").as_uri())
     trains(page.locator("#b"))
-    assert [url for url in page.requests_made if not url.startswith("data:")] == [
+    assert [url for url in page.requests_made if not url.startswith(("data:", "blob:"))] == [
         (tmp_path / "one.html").as_uri()
     ]
 
@@ -237,6 +237,11 @@ def test_a_policy_that_blocks_the_worker_and_the_one_in_the_docs(page, small):
     with serving(files, headers={"Content-Security-Policy": needed}) as root:
         page.goto(f"{root}a.html")
         trains(figure)
+    assert page.errors == []
+    with serving(files, headers={"Content-Security-Policy": needed.replace(" blob:", "")}) as root:
+        page.goto(f"{root}a.html")
+        trains(figure)
+        page.errors.clear()  # the browser reports the blob: address that it has refused
 
 
 @pytest.mark.parametrize("lesson", [None, "unit/b"])

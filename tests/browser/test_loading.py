@@ -97,7 +97,7 @@ def test_with_save_data_only_an_edit_downloads_and_it_shows_its_progress(page, r
     expect(figure).to_have_attribute("data-engine", "idle")
     page.get_by_role("textbox").fill("ab")
     expect(figure.locator(".status")).to_contain_text("Downloading Python")
-    page.wait_for_function("document.querySelector('.status progress').value > 0.9")
+    page.wait_for_function("document.querySelector('.status progress').value > 0.65")
     held[0].continue_()
     assert tokens(figure) == ["a", "b"]
 

@@ -138,11 +138,23 @@ def test_a_figure_trains_on_the_box_that_is_in_view(page, show):
 def test_our_bytecode_gives_way_to_a_changed_source(page, show):
     train_on(show("```bpe-steps\ntext: a\n```"), "abab")
     python = """
-import importlib, os, bpe_core.training.ties as module
+import importlib, bpe_core.training.ties as module
+was_precompiled = type(module.__loader__).__name__ == "_Precompiled"
 open(module.__file__, "a").write("changed = True")
-os.path.exists(module.__spec__.cached) and importlib.reload(module).changed
+was_precompiled and importlib.reload(module).changed
 """
     assert page.workers[0].evaluate("code => bpePython.runPython(code)", python) is True
+
+
+def test_modules_that_had_stand_ins_while_python_started_are_whole_afterwards(page, show):
+    train_on(show("```bpe-steps\ntext: a\n```"), "abab")
+    python = """
+import asyncio.queues, jinja2.bccache, tempfile, traceback
+said = traceback.format_exception(ValueError("no"))
+f"{asyncio.Queue().qsize()} {jinja2.bccache.tempfile.mkstemp is tempfile.mkstemp} {said}"
+"""
+    found = page.workers[0].evaluate("code => bpePython.runPython(code)", python)
+    assert found == "0 True ['ValueError: no\\n']"
 
 
 def test_a_fences_text_stays_text(warm, warm_page):

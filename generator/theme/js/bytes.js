@@ -34,12 +34,17 @@ export function through(bytes, transform) {
 }
 
 /** @param {ReadableStream<Uint8Array>} stream */
-export async function whole(stream) {
+async function whole(stream) {
   const reader = stream.getReader();
   const chunks = [];
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     chunks.push(read.value);
   }
+  return joined(chunks);
+}
+
+/** @param {Uint8Array[]} chunks */
+export function joined(chunks) {
   const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {

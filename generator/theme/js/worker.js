@@ -5,7 +5,8 @@
 
 import { fromBase64 } from "./bytes.js";
 import { customs } from "./customs.js";
-import { boot, receive } from "./python/boot.js";
+import { boot } from "./python/boot.js";
+import { receive } from "./python/pieces.js";
 
 /** @type {import("pyodide").PyodideAPI} */
 let pyodide;
@@ -48,8 +49,7 @@ globalThis.onmessage = async ({ data }) => {
       pyodide = await boot(data.boot);
       Reflect.set(globalThis, "bpePython", pyodide); // for the benchmark, and for debugging
       pyodide.registerJsModule("bpe_intl", { customs });
-      Job = pyodide.pyimport(`${data.module}.Job`);
-      pyodide.runPython("import gc; gc.freeze(); gc.enable()"); // see sitecustomize in the build hook
+      Job = pyodide.pyimport("sitecustomize").load(data.module).Job; // buildhook/runtime_start.py
       postMessage({ ready: true });
     } else if (data.piece) {
       receive(data.piece, data.content);

@@ -31,8 +31,8 @@ export class Engine extends EventTarget {
   #started;
   /** @type {Map<number, (reply: Reply | Error) => void>} */
   #waiting = new Map();
-  /** @type {{done: number, total: number} | undefined} */
-  #downloaded;
+  /** How many pieces of Python have arrived. */
+  #downloaded = 0;
   #lastId = 0;
   #module;
 
@@ -94,8 +94,10 @@ export class Engine extends EventTarget {
   async #ask(request, options) {
     const { signal, onProgress } = options;
     const report = () => {
-      const label = this.#downloaded ? t("Downloading Python") : t("Starting Python");
-      if (!signal?.aborted) onProgress?.({ label, done: 0, total: 0, ...this.#downloaded });
+      const [done, all] = [this.#downloaded, pieces().length];
+      const label = done < all ? t("Downloading Python") : t("Starting Python");
+      // The last quarter stands for the start. A bar that swung to and fro would slow that down.
+      if (!signal?.aborted) onProgress?.({ label, done: done * 3, total: all * 4 });
     };
     if (this.status !== "ready") report();
     this.addEventListener("progress", report);
@@ -149,6 +151,7 @@ export class Engine extends EventTarget {
   }
 
   async #boot() {
+    this.#downloaded = 0;
     this.#setStatus("loading");
     if (!hasPython()) {
       throw new Error(t("this copy was saved without it"));
@@ -172,14 +175,13 @@ export class Engine extends EventTarget {
         else if (this.status === "ready") this.stop(new EngineError(data.crashed), "failed");
         else reject(new Error(data.crashed));
       };
-      // The worker unpacks each piece while the next ones download.
+      // The worker unpacks each part while the next ones download.
       worker.postMessage({ boot: pieces(), module: this.#module });
-      const total = pieces().length;
-      let done = 0;
       /** @type {(piece: string, content: string) => void} */
       const pass = (piece, content) => {
+        if (this.#worker !== worker) return;
         worker.postMessage({ piece, content });
-        this.#downloaded = ++done < total ? { done, total } : undefined;
+        this.#downloaded++;
         this.dispatchEvent(new Event("progress"));
       };
       download(pass, () => this.#worker === worker).catch(reject);
