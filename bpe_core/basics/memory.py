@@ -37,9 +37,8 @@ class ChunkCache(dict[str, Sequence[int]]):
     def ids_of(self, chunks: Iterable[str]) -> list[int]:
         """Of all the chunks, end to end."""
         ids: list[int] = []
-        known, encode = self.get, self.__missing__
-        for chunk in chunks:
-            ids += known(chunk) or encode(chunk)
+        for found in map(self.__getitem__, chunks):
+            ids += found
         return ids
 
 

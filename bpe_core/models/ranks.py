@@ -97,7 +97,7 @@ class RankTokenizer(Tokenizer):
         data, find = chunk.encode(), self._ranks.get
         if (whole := find(data)) is not None:
             return (whole,)
-        if len(data) > 2 * SCAN_LIMIT:  # this scan is about twice as fast as that of `merge`
+        if len(data) > 2 * SCAN_LIMIT:  # this scan beats a queue at 90 bytes, and loses at 180
             return merge(self._base_ids(chunk), self._find_rule)
         # ranks[i] is the rank of ids[i] joined with ids[i + 1]. For lists this short, plain loops
         # are a third faster than comprehensions and `min`.

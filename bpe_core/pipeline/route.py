@@ -103,14 +103,14 @@ class Route:
         text = _rewritten(text, self._before_split)
         chunks = self._first_split.chunks(text) if text else []
         for at in range(0, len(chunks), _BATCH):
-            ids: list[int] = reduce(iadd, map(self._chunk_ids, chunks[at : at + _BATCH]), [])
+            ids = self._chunk_ids.ids_of(chunks[at : at + _BATCH])
             yield min((at + _BATCH) / len(chunks), 1), ids
 
     def _encode_opening(self, text: Text, allows: Allows) -> list[int]:
         """For a step that acts only at the start, which takes knowing where the start went."""
         parts = self._normalized_parts(text, allows, opens=True)
         chunks = (chunk for part in parts for chunk in self.chunks(part))
-        found = (self._word_ids(c.text.value) if c.id is None else [c.id] for c in chunks)
+        found = (self._word_ids[c.text.value] if c.id is None else [c.id] for c in chunks)
         return reduce(iadd, found, [])
 
     def normalized(self, original: str, allows: Allows) -> Iterator[Part]:
@@ -176,9 +176,9 @@ def _changed(text: Text, normalizer: Normalizer) -> Text:
     return text.changed(normalizer.changes(text.value))
 
 
-def _chain(steps: Sequence[Step], model: _Encode) -> _Encode:
+def _chain(steps: Sequence[Step], model: _Encode) -> ChunkCache:
     """From a chunk to its ids, by way of these steps, with a cache before them."""
-    return ChunkCache(_through(steps, model)).__getitem__
+    return ChunkCache(_through(steps, model))
 
 
 def _through(steps: Sequence[Step], model: _Encode) -> _Encode:
@@ -189,4 +189,4 @@ def _through(steps: Sequence[Step], model: _Encode) -> _Encode:
         onward = _through(steps[1:], model)
         return lambda chunk: onward(step.rewrite(chunk))
     cached = _chain(steps[1:], model)
-    return lambda chunk: reduce(iadd, map(cached, step.chunks(chunk)), [])
+    return lambda chunk: cached.ids_of(step.chunks(chunk))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
 
 from ..basics.errors import BpeError, quote
 from ..basics.options import Options
@@ -76,7 +75,7 @@ def lay_out(chunks: Mapping[str, int], alphabet: list[Token], options: Options) 
     ending = _MARKER * options.end_marker + _PARTING
     text = _PARTING + ending.join([*chunks, ""])
     symbols = text.encode(errors="surrogateescape") if as_bytes else text
-    cells = list(map(ids.get, symbols, repeat(UNLISTED)))
+    cells = [ids.get(symbol, UNLISTED) for symbol in symbols]
     weights = [0]
     for chunk, count in chunks.items():
         weights += [count] * (len(chunk.encode() if as_bytes else chunk) + len(ending))

@@ -12,30 +12,30 @@ from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from typing import Any
 
-from .tape import IdPair
-
 
 class Leaderboard:
-    def __init__(self, counts: list[dict[int, int]], tie_key: Callable[[IdPair], Any]) -> None:
+    """Pairs go by their numbers on the tape."""
+
+    def __init__(self, counts: list[int], tie_key: Callable[[int], Any]) -> None:
         self._counts = counts
         self._tie_key = tie_key
-        self._shelves: dict[int, list[IdPair]] = {}
+        self._shelves: dict[int, list[int]] = {}
         self._levels: list[int] = []  # the shelves' counts, negated, as a heap
-        self._tied: list[tuple[Any, IdPair]] = []
+        self._tied: list[tuple[Any, int]] = []
         self._top = 0
-        self.shelve((left, right) for left, row in enumerate(counts) for right in row)
+        self.shelve(range(len(counts)))
 
-    def shelve(self, pairs: Iterable[IdPair]) -> None:
+    def shelve(self, pairs: Iterable[int]) -> None:
         counts, shelves = self._counts, self._shelves
         for pair in pairs:
-            count = counts[pair[0]][pair[1]]
+            count = counts[pair]
             if count in shelves:
                 shelves[count].append(pair)
             elif count:
                 shelves[count] = [pair]
                 heappush(self._levels, -count)
 
-    def pop(self) -> IdPair | None:
+    def pop(self) -> int | None:
         """Take out the winning pair. None when no pair is left."""
         counts, tied = self._counts, self._tied
         while tied or self._levels:
@@ -43,7 +43,7 @@ class Leaderboard:
                 self._open_top_shelf()
                 continue
             pair = heappop(tied)[1]
-            if counts[pair[0]][pair[1]] == self._top:
+            if counts[pair] == self._top:
                 return pair
             self.shelve([pair])
         return None
@@ -52,7 +52,7 @@ class Leaderboard:
         self._top = top = -heappop(self._levels)
         counts, fallen = self._counts, []
         for pair in self._shelves.pop(top):
-            if (count := counts[pair[0]][pair[1]]) == top:
+            if (count := counts[pair]) == top:
                 heappush(self._tied, (self._tie_key(pair), pair))
             elif count:
                 fallen.append(pair)

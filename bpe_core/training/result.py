@@ -110,13 +110,13 @@ class Training:
     def leaders(self, merges: int, limit: int | None = 10) -> list[PairCount]:
         """The most frequent pairs, in the order training would choose them."""
         counts = self._counts(merges)
-        order = {pair: place for place, pair in enumerate(counts)}
-        key = tie_key(self.options, self._vocab, order.__getitem__)
         limit = len(counts) if limit is None else limit
         floor = min(nlargest(limit, counts.values()), default=0)
-        contenders = [pair for pair, count in counts.items() if count >= floor]
-        best = nsmallest(limit, contenders, key=lambda pair: (-counts[pair], key(pair)))
-        return [PairCount(self._vocab[a], self._vocab[b], counts[a, b]) for a, b in best]
+        pairs = [pair for pair, count in counts.items() if count >= floor]
+        key = tie_key(self.options, self._vocab, pairs, first_place=lambda n: n)
+        best = nsmallest(limit, range(len(pairs)), key=lambda n: (-counts[pairs[n]], key(n)))
+        leaders = (pairs[n] for n in best)
+        return [PairCount(self._vocab[a], self._vocab[b], counts[a, b]) for a, b in leaders]
 
     def tied(self, merges: int) -> list[PairCount]:
         """Every pair with the top count, the winner first. The rest are its rivals."""

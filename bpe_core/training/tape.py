@@ -1,34 +1,34 @@
-"""The corpus as one long list, and an index that lets a merge touch only the places it changes.
+"""The corpus as one long row, and an index that lets a merge touch only the places it changes.
 
 Each distinct chunk is laid down once, with a GAP between chunks and its count as its weight.
-A token covers one cell per base symbol and keeps its id in its first and its last cell, so both
-of its neighbours are one index away. Here "banana" x2 and "ban" x1 have had a+n merged:
+Every distinct pair has a number. Where two tokens meet, `joints` holds their pair's number, at
+the place where the right one starts. Here "banana" x2 and "ban" x1 have had a+n merged:
 
-    position   0    1    2    3    4    5    6    7    8    9    10   11
-    cells      GAP  b    an   an   an   an   a    GAP  b    an   an   GAP
-    weights         2    2    2    2    2    2         1    1    1
+    place     0    1    2    3    4    5    6    7    8    9    10   11
+    cells     GAP  b    a    n    a    n    a    GAP  b    a    n    GAP
+    weights        2    2    2    2    2    2         1    1    1
+    tokens         b    an------  an------  a         b    an------
+    joints              4         6         5              4
 
-    counts     b: {an: 3}        an: {an: 2,   a: 2}
-    places     b: {an: [1, 8]}   an: {an: [2], a: [4]}
+    number    1          2       3       4        5        6
+    pairs     b a        a n     n a     b an     an a     an an
+    counts    0          0       0       3        2        2
+    places    [2, 9]     []      [4, 6]  [2, 9]   [4, 6]   [4]
 
-`counts` is always exact. `places` lists, in ascending order, where each pair's left token
-started when the pair was made. Nothing is taken out of such a list: a place is checked against
-the cells when it is used. The lists are arrays, which take a ninth of the memory and so run faster.
+A token's width never changes, so the joints on either side of a pair are a fixed distance away.
+`counts` is always exact. `places` lists, in ascending order, every joint that a pair has had, and
+a place is checked when it is used. The lists are arrays, which take a ninth of the memory.
 """
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 GAP = -1
 """Between two chunks."""
 UNLISTED = -2
 """A character outside the alphabet. It is a token, but part of no pair."""
-INSIDE = -3
-"""A cell where a token once started, now within a longer one."""
 
 IdPair = tuple[int, int]
-Places = dict[int, "array[int]"]
 _no_places = array("I").__copy__
 _BATCH = 1 << 13
 
@@ -38,83 +38,79 @@ class Tape:
         self.cells = cells
         self.weights = weights
         self.widths = [1] * alphabet_size
-        self.counts: list[dict[int, int]] = [{} for _ in self.widths]
-        self.places: list[Places] = [{} for _ in self.widths]
+        self._joints = [0] * len(cells)
+        # The number 0 stands for no pair.
+        self.pairs: list[IdPair] = [(GAP, GAP)]
+        self.counts = [0]
+        self._places = [_no_places()]
 
     def index(self) -> Iterator[float]:
         """Find every pair of base symbols, yielding the fraction done."""
-        cells = self.cells
-        # Two spare rows at the end take the pairs that start with a GAP or a UNLISTED.
-        found: list[Places] = [defaultdict(_no_places) for _ in range(len(self.widths) + 2)]
+        cells, weights, joints = self.cells, self.weights, self._joints
+        counts, places = self.counts, self._places
+        numbers: list[dict[int, int]] = [{} for _ in self.widths]  # [left][right]
         left = GAP
-        for done in range(1, len(cells), _BATCH):
+        for done in range(0, len(cells), _BATCH):
             yield done / len(cells)
-            for place, right in enumerate(cells[done : done + _BATCH], done - 1):
-                found[left][right].append(place)
+            for place, right in enumerate(cells[done : done + _BATCH], done):
+                if left >= 0 and right >= 0:
+                    try:
+                        pair = numbers[left][right]
+                    except KeyError:
+                        pair = numbers[left][right] = self._number(left, right)
+                    joints[place] = pair
+                    counts[pair] += weights[place]
+                    places[pair].append(place)
                 left = right
-        for left, row in enumerate(found[:-2]):
-            self.places[left] = row = {right: at for right, at in row.items() if right >= 0}
-            self.counts[left] = {right: self.weigh(at) for right, at in row.items()}
 
-    def first_place(self, pair: IdPair) -> int:
+    def first_place(self, pair: int) -> int:
         """Where the pair now first stands. It must have a count above zero."""
-        left, right = pair
-        cells, width = self.cells, self.widths[left]
-        for place in self.places[left][right]:
-            if cells[place] == left and cells[place + width] == right:
+        for place in self._places[pair]:
+            if self._joints[place] == pair:
                 return place
         raise LookupError(pair)
 
-    def merge(self, pair: IdPair) -> tuple[list[int], list[IdPair]]:
-        """Replace the pair with the next free id. Returns where, and the pairs that this makes."""
-        left, right = pair
-        cells, widths, counts, places = self.cells, self.widths, self.counts, self.places
-        new, left_width = len(widths), widths[left]
-        width = left_width + widths[right]
-        widths.append(width)
+    def merge(self, pair: int) -> tuple[list[int], range]:
+        """Replace the pair with the next free id. Returns its joints, and the pairs this makes."""
+        weights, widths, joints = self.weights, self.widths, self._joints
+        pairs, counts, places = self.pairs, self.counts, self._places
+        left, right = pairs[pair]
+        token, back, ahead = len(widths), widths[left], widths[right]
+        widths.append(back + ahead)
 
-        # Rewrite the cells, and group the places by the neighbour on each side.
-        replaced: list[int] = []
-        before: Places = defaultdict(_no_places)
-        after: Places = defaultdict(_no_places)
-        for place in places[left].pop(right):
-            if cells[place] == left and cells[middle := place + left_width] == right:
-                end = place + width
-                cells[middle] = INSIDE
-                cells[place] = cells[end - 1] = new
-                replaced.append(place)
-                if (neighbour := cells[end]) >= 0:
-                    after[neighbour].append(place)
-                if (neighbour := cells[place - 1]) >= 0:
-                    before[neighbour].append(place - widths[neighbour])
-
-        # Move the counts once per neighbour. The right side goes first: in "abab" the first
-        # replacement makes (ab, a), and the second one takes it away again from its left.
-        # The sums are written out, since calling `weigh` for so few places costs more than adding.
-        weights, losing = self.weights, counts[right]
-        gaining: dict[int, int] = {}
-        counts.append(gaining)
-        places.append(after)
-        made = []
-        for neighbour, found in after.items():
-            moved = 0
-            for place in found:
-                moved += weights[place]
-            gaining[neighbour] = moved
-            losing[neighbour] -= moved
-            made.append((new, neighbour))
-        for neighbour, found in before.items():
-            row = counts[neighbour]
-            moved = 0
-            for place in found:
-                moved += weights[place]
-            row[new] = moved
-            row[left] -= moved
-            places[neighbour][new] = found
-            made.append((neighbour, new))
-        counts[left][right] = 0
-        return replaced, made
+        closed: list[int] = []
+        first_new = len(pairs)
+        before: dict[int, int] = {}  # from (x, left) to (x, token)
+        after: dict[int, int] = {}  # from (right, y) to (token, y)
+        for joint in places[pair]:
+            if joints[joint] != pair:
+                continue
+            joints[joint] = 0
+            closed.append(joint)
+            weight = weights[joint]
+            if old := joints[place := joint - back]:
+                if old not in before:
+                    before[old] = self._number(pairs[old][0], token)
+                joints[place] = new = before[old]
+                counts[old] -= weight
+                counts[new] += weight
+                places[new].append(place)
+            if old := joints[place := joint + ahead]:
+                if old not in after:
+                    after[old] = self._number(token, pairs[old][1])
+                joints[place] = new = after[old]
+                counts[old] -= weight
+                counts[new] += weight
+                places[new].append(place)
+        counts[pair], places[pair] = 0, _no_places()
+        return closed, range(first_new, len(pairs))
 
     def weigh(self, places: Sequence[int]) -> int:
         """How many times these places occur in the real corpus."""
         return sum(map(self.weights.__getitem__, places))
+
+    def _number(self, left: int, right: int) -> int:
+        self.pairs.append((left, right))
+        self.counts.append(0)
+        self._places.append(_no_places())
+        return len(self.pairs) - 1

@@ -9,18 +9,22 @@ from .tape import IdPair
 
 
 def tie_key(
-    options: Options, vocab: Sequence[Token], first_place: Callable[[IdPair], int]
-) -> Callable[[IdPair], Any]:
-    """A sort key that puts the winner first. `vocab` is by learned id, and may still grow."""
+    options: Options,
+    vocab: Sequence[Token],
+    pairs: Sequence[IdPair],
+    first_place: Callable[[int], int],
+) -> Callable[[int], Any]:
+    """A sort key for indices of `pairs` that puts the winner first. Both lists may still grow."""
 
-    def tokens(pair: IdPair) -> Pair:
-        return vocab[pair[0]], vocab[pair[1]]
+    def tokens(pair: int) -> Pair:
+        left, right = pairs[pair]
+        return vocab[left], vocab[right]
 
-    rules: dict[str, Callable[[IdPair], Any]] = {
+    rules: dict[str, Callable[[int], Any]] = {
         "first": first_place,
         "smallest": tokens,
         "greatest": lambda pair: _Reversed(tokens(pair)),
-        "lowest-id": lambda pair: pair,
+        "lowest-id": pairs.__getitem__,
     }
     rule = rules[options.ties]
     if not options.prefer:

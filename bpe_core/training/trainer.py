@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from ..basics.errors import BpeError
@@ -12,7 +13,7 @@ from .corpus import Corpus, base_tokens, count_chunks, lay_out, weighted_texts
 from .history import History
 from .leaderboard import Leaderboard
 from .result import MAX_VOCABULARY_BYTES, Step, Stop, Training
-from .tape import IdPair, Tape
+from .tape import Tape
 from .ties import tie_key
 
 
@@ -67,25 +68,27 @@ class Trainer:
         for fraction in tape.index():
             yield Progress("count", int(fraction * 100), 100)
 
-        leaderboard = Leaderboard(tape.counts, tie_key(options, vocab, tape.first_place))
+        key = tie_key(options, vocab, tape.pairs, tape.first_place)
+        leaderboard = Leaderboard(tape.counts, key)
         steps: list[Step] = []
         room = MAX_VOCABULARY_BYTES
         stop: Stop = "merges" if chunks else "empty"
         while chunks and len(steps) < options.merges:
             pair = _find(next(self._chosen), vocab, tape) if self._chosen else leaderboard.pop()
-            if pair is None or (count := tape.counts[pair[0]][pair[1]]) < options.min_count:
+            if pair is None or (count := tape.counts[pair]) < options.min_count:
                 stop = "no-pairs" if pair is None else "min-count"
                 break
-            left, right = vocab[pair[0]], vocab[pair[1]]
+            left_id, right_id = tape.pairs[pair]
+            left, right = vocab[left_id], vocab[right_id]
             if (room := room - len(left.data) - len(right.data)) < 0:
                 stop = "size"
                 break
-            places, made = tape.merge(pair)
+            joints, made = tape.merge(pair)
             leaderboard.shelve(made)
-            history.record(pair, places)
+            history.record(left_id, joints)
             vocab.append(left.join(right))
             # Only a pair of twins can overlap itself: "aaa" counts two and replaces one.
-            replacements = tape.weigh(places) if pair[0] == pair[1] else count
+            replacements = tape.weigh(joints) if left_id == right_id else count
             steps.append(Step(left, right, vocab[-1], count, replacements))
             yield Progress("merge", len(steps), options.merges, steps[-1])
         self._training = Training(options, self._texts, chunks, vocab, steps, stop, history)
@@ -114,8 +117,9 @@ def follower(corpus: Corpus, pairs: Sequence[Sequence[Token | str]], **options: 
     return trainer
 
 
-def _find(pair: Pair, vocab: list[Token], tape: Tape) -> IdPair:
-    left, right = (vocab.index(token) if token in vocab else -1 for token in pair)
-    if left < 0 or not tape.counts[left].get(right):
-        raise BpeError(f"cannot merge '{pair[0]}' + '{pair[1]}': that pair is not in the text")
-    return left, right
+def _find(pair: Pair, vocab: list[Token], tape: Tape) -> int:
+    with suppress(ValueError):
+        number = tape.pairs.index((vocab.index(pair[0]), vocab.index(pair[1])))
+        if tape.counts[number]:
+            return number
+    raise BpeError(f"cannot merge '{pair[0]}' + '{pair[1]}': that pair is not in the text")
