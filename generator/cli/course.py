@@ -13,7 +13,8 @@ from ..basics.words import CONTEXT
 from ..compiling.course import compile_course
 from ..exports.deploy import Target
 from ..reading import catalogue, languages
-from ..reading.files import content_folder
+from ..reading.files import content_folder, read_text
+from ..reading.problems import Report
 from ..reading.settings import WORDS_FILE, read_document
 from ..writing import output, site
 from ..writing.cache import Built, cached
@@ -115,6 +116,11 @@ def _built(content: Path, base_url: str, strict: bool) -> Built:
     return built
 
 
+def _own_domain(content: Path) -> str:
+    """Nothing if the file is missing or faulty. Checking the course reports the second."""
+    return (read_text(content, Report(content / "CNAME")) or "").strip()
+
+
 @click.command()
 @content_argument
 @click.option("--remote", default="origin", metavar="NAME", show_default=True)
@@ -126,10 +132,8 @@ def deploy(content: Path | None, remote: str, base_url: str, strict: bool) -> No
     if content == bundled_course() and not Path("content").is_dir():
         raise BpeError("there is no course here to deploy; `bpe-explainer new` starts one")
     site.checked_base_url(base_url)
-    target, cname = Target(content, remote), content / "CNAME"
-    address = base_url or target.address(
-        cname.read_text("utf-8-sig").strip() if cname.is_file() else ""
-    )
+    target = Target(content, remote, _own_domain(content))
+    address = base_url or target.address()
     built = _built(content, address, strict)
     target.publish(built.files)
     click.echo(f"Pushed {_count(built.pages, 'page')} to {remote}'s branch gh-pages.")

@@ -18,10 +18,10 @@ BRANCH = "gh-pages"
 def git(*arguments: str, at: Path) -> str | None:
     """What it prints, or None if it fails."""
     try:
-        done = subprocess.run(["git", *arguments], cwd=at, capture_output=True, encoding="utf-8")
+        done = subprocess.run(["git", *arguments], cwd=at, capture_output=True)
     except OSError:
         return None
-    return None if done.returncode else done.stdout.strip()
+    return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
 
 def public_address(remote: str) -> str | None:
@@ -31,9 +31,9 @@ def public_address(remote: str) -> str | None:
 
 
 class Target:
-    """The branch to publish on, as the remote has it now."""
+    """The branch to publish on, as the remote has it now. Its CNAME yields to `own_domain`."""
 
-    def __init__(self, content: Path, remote: str) -> None:
+    def __init__(self, content: Path, remote: str, own_domain: str = "") -> None:
         if not shutil.which("git"):
             raise BpeError("deploy needs git, which is not installed")
         if not (root := git("rev-parse", "--show-toplevel", at=content)):
@@ -47,21 +47,21 @@ class Target:
             raise BpeError(f"{BRANCH} is checked out, and deploy would replace it; switch branches")
         if not self._git("var", "GIT_COMMITTER_IDENT"):
             raise BpeError("git does not know who you are; set user.name and user.email")
-        self._url, self._domain = url, None
+        self._url, self._domain = url, own_domain
         heads = self._git("ls-remote", "--heads", remote, BRANCH)
         tracked = f"refs/remotes/{remote}/{BRANCH}"
         if heads is None or (heads and self._git("fetch", remote, f"+{BRANCH}:{tracked}") is None):
             raise BpeError(f"the remote '{remote}' cannot be reached; try `git fetch {remote}`")
-        if heads:
-            self._domain = self._git("show", f"{tracked}:CNAME")
+        if heads and not own_domain:
+            self._domain = self._git("show", f"{tracked}:CNAME") or ""
 
     def _git(self, *arguments: str) -> str | None:
         return git(*arguments, at=self._root)
 
-    def address(self, own_domain: str = "") -> str:
+    def address(self) -> str:
         """Where GitHub will show the site, or nothing if the remote is not there."""
-        if domain := own_domain or self._domain:
-            return f"https://{domain.split()[0]}/"
+        if self._domain:
+            return f"https://{self._domain.split()[0]}/"
         pattern = r"https://github\.com/([^/]+)/(.+?)(?:\.git)?/?"
         if not (found := re.fullmatch(pattern, public_address(self._url) or "")):
             return ""
@@ -69,11 +69,10 @@ class Target:
         return f"https://{host}/" + f"{found[2]}/" * (found[2].lower() != host)
 
     def publish(self, files: Mapping[str, bytes]) -> None:
-        """The branch's CNAME stays, unless the course has its own."""
-        kept = {"CNAME": f"{self._domain}\n".encode()} if self._domain else {}
+        cname = {"CNAME": f"{self._domain}\n".encode()} if self._domain else {}
         source = self._git("rev-parse", "--short", "HEAD") or "the working tree"
         with tempfile.TemporaryDirectory() as folder, chdir(self._root):
-            for path, data in {**kept, **files}.items():
+            for path, data in {**files, **cname}.items():
                 (Path(folder) / path).parent.mkdir(parents=True, exist_ok=True)
                 (Path(folder) / path).write_bytes(data)
             try:

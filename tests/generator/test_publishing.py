@@ -52,6 +52,15 @@ def test_deploy_pushes_nothing_broken_and_names_what_is_missing(run, repository)
     assert git(f"{repository} branch") == ""
 
 
+def test_deploy_reads_a_cname_as_it_reads_the_courses_other_files(run, repository, tmp_path):
+    Path("content/CNAME").write_text("tokens.example.org\r\n", encoding="utf-16")
+    assert "https://tokens.example.org/" in run("deploy").stdout
+    assert git(f"{repository} show gh-pages:CNAME") == "tokens.example.org\n"
+    Path("content/CNAME").rename(tmp_path / "elsewhere")
+    Path("content/CNAME").symlink_to(tmp_path / "elsewhere")
+    assert "CNAME is outside the content folder" in run("deploy", code=1).stderr
+
+
 def test_new_says_when_the_workflow_has_nothing_to_install(run, monkeypatch):
     monkeypatch.setattr(starter, "_requirement", lambda: None)
     assert "bpe-explainer deploy" in run("new mine").stderr
