@@ -89,6 +89,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Declared:
+    """One option of a class of options."""
+
     name: str
     type: Any
     """The annotation, without `Annotated` and without `| None`."""

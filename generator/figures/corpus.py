@@ -20,6 +20,8 @@ _WORDS_SPELLED_OUT = 500_000
 
 @dataclass(frozen=True)
 class CorpusOptions:
+    """What a figure trains on."""
+
     source: Annotated[
         Literal["text", "counts"] | None,
         Field(

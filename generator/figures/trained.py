@@ -34,6 +34,8 @@ Pairs = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class TrainingOptions(CorpusOptions):
+    """How a figure trains."""
+
     merges: Annotated[
         int, Field("The most merges to learn.", label="Most merges", high=MAX_MERGES)
     ] = 10

@@ -21,7 +21,7 @@ AUDIT = """async () => {
     return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 150)}`));
 }"""
 
-END_DIFFERS = """figure => Promise.all([figure.prebuilt.load(), figure.python()]).then(() => new Set(["Home", "End"].map((key) => {
+END_DIFFERS = """figure => figure.prebuilt.load().then(() => new Set(["Home", "End"].map((key) => {
     figure.stage.element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     return figure.stage.element.innerHTML;
 })).size === 2)"""
@@ -84,6 +84,8 @@ def test_every_lesson_steps_under_a_sub_path(page, course, course_files):
             page.goto(root + lesson.url)
             assert page.locator("bpe-figure:defined").count() == len(lesson.figures)
             for figure in page.locator("bpe-figure:has(.player)").all():
+                page.keyboard.press("Shift")
+                page.wait_for_function("bpeAssets.kit")
                 assert figure.evaluate(END_DIFFERS)
                 expect(figure).to_have_attribute("data-engine", "idle")
     assert all(url.startswith(root) for url in page.requests_made)

@@ -1,26 +1,27 @@
 /**
  * What figures need only once the reader does something: motion, Python, files, sharing and
- * presenting. lesson/waking.js loads it.
+ * presenting. waking.js loads it.
  */
 
 import { runCode } from "./cells/runner.js";
-import { Carrier } from "./figure/carrying.js";
+import { carrierOf } from "./figure/carrying.js";
 import { filling } from "./figure/files.js";
 import { morph } from "./figure/morph.js";
 import { lightSpan } from "./figure/pointing.js";
-import { Requests } from "./figure/requests.js";
+import { requestsOf } from "./figure/requests.js";
 import { enableWindowing } from "./figure/windowing.js";
 import { Presentation } from "./lesson/presenting.js";
 import { Film, keysLeftBehind } from "./motion/film.js";
 import { lookalike, survey } from "./motion/survey.js";
 import { isCached } from "./python/download.js";
+import { EngineError } from "./python/engine.js";
 import { share } from "./site/share.js";
 
 const kit = {
-  Carrier,
+  EngineError,
   Film,
   Presentation,
-  Requests,
+  carrierOf,
   enableWindowing,
   filling,
   isCached,
@@ -28,6 +29,7 @@ const kit = {
   lightSpan,
   lookalike,
   morph,
+  requestsOf,
   runCode,
   share,
   survey,

@@ -22,6 +22,8 @@ _BARS = 8
 
 @dataclass(frozen=True)
 class Options(TrainingOptions):
+    """What an author chooses to show of a training."""
+
     panels: Annotated[tuple[Panel, ...], Field("The panels to show.")] = (
         "tokens",
         "pairs",
@@ -53,6 +55,8 @@ class Options(TrainingOptions):
 
 @dataclass(frozen=True)
 class State(Moment):
+    """A moment of the training, and how its tokens are written."""
+
     numbers: bool = False
     renumbered: bool = False
 

@@ -1,9 +1,9 @@
 /** `bpe-code`: its buttons, its draft and its runs. The code is never part of the figure's wish. */
 
-import { loadKit } from "../lesson/waking.js";
 import { hit, one, page, reason, t } from "../page.js";
 import { savedName } from "../site/progress.js";
 import { store } from "../site/storage.js";
+import { loadKit } from "../waking.js";
 import { Source } from "./source.js";
 
 /**

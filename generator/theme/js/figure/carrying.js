@@ -1,10 +1,12 @@
 /** Taking the reader's input across when a switch brings another field into view. */
 
 import { all } from "../page.js";
+import { onePerFigure } from "./companions.js";
+import { requestsOf } from "./requests.js";
 
 /** @typedef {import("./element.js").BpeFigure} BpeFigure */
 
-export class Carrier {
+class Carrier {
   /** @type {Record<string, string>} What was last put into each field. */
   #carried = {};
 
@@ -39,7 +41,11 @@ export class Carrier {
     const { figure } = this;
     const before = all(figure, "[data-field]").map(({ dataset }) => dataset.field ?? "");
     const held = new Map(before.map((name) => [name, figure.form.value(name)]));
-    const values = await figure.errand({ op: "carry", option, value: figure.form.value(option) });
+    const values = await requestsOf(figure).errand({
+      op: "carry",
+      option,
+      value: figure.form.value(option),
+    });
     for (const [name, value] of Object.entries(values ?? {})) {
       // A text that the reader wrote there is not replaced by one that we made.
       const isBox = figure.querySelector(`.field-box[data-field="${name}"]`);
@@ -49,3 +55,5 @@ export class Carrier {
     }
   }
 }
+
+export const carrierOf = onePerFigure(Carrier);

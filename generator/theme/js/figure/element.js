@@ -5,11 +5,11 @@
  * shown, and `bpe-result` with the outcome of an exercise.
  */
 
-import { kitAtHand, loadKit } from "../lesson/waking.js";
 import { all, hit, one, reason, t } from "../page.js";
+import { kitAtHand, loadKit, tryKit } from "../waking.js";
 import { arrival } from "./arrival.js";
 import { scrollTo } from "./edges.js";
-import { stateAfterEdit } from "./editing.js";
+import { edited, editingIsOff, openFiles } from "./editing.js";
 import { Form } from "./form.js";
 import { enableMenu } from "./menu.js";
 import { Peek } from "./peek.js";
@@ -24,9 +24,6 @@ import { Status } from "./status.js";
  * `own`: it is the reader's own input, from before a reload or from a figure that this one follows.
  * @typedef {Partial<Record<"travel" | "restored" | "led" | "pressed" | "own", boolean>> & {notice?: string}} Manner
  */
-
-/** The name of the class in engine.js, which is not loaded with this file. */
-const ENGINE_ERROR = "EngineError";
 
 /**
  * A preset as its author wrote it.
@@ -45,8 +42,8 @@ export class BpeFigure extends HTMLElement {
   form = new Form(
     this,
     this.data,
-    (field) => this.#edited(field),
-    (field, files) => this.#openFiles(field, files),
+    (field) => edited(this, field),
+    (field, files) => openFiles(this, field, files),
   );
   player = this.querySelector(".player")
     ? new Player(this, (...move) => this.act(...move), this.stage.projector)
@@ -67,10 +64,6 @@ export class BpeFigure extends HTMLElement {
   #replaced;
   /** Why the form holds other input than the frame. */
   #mismatch = "";
-  /** @type {import("./requests.js").Requests | undefined} */
-  #requests;
-  /** @type {import("./carrying.js").Carrier | undefined} */
-  #carrier;
   #peek = new Peek(
     this.stage,
     (action) => this.#frameFor({ ...this.wish, state: applyAction(this.wish.state, action) }),
@@ -86,6 +79,11 @@ export class BpeFigure extends HTMLElement {
       this.#want({ ...this.wish, state: applyAction({}, opening) }, { restored: true, led: true });
     this.addEventListener("click", (event) => this.#onClick(event));
     enableMenu(this, this.status);
+  }
+
+  /** The one that is shown. */
+  get frame() {
+    return this.#frame;
   }
 
   /** Whether the reader has changed the input. */
@@ -183,39 +181,18 @@ export class BpeFigure extends HTMLElement {
   }
 
   /**
-   * Ask the worker for something other than a frame, with progress and Cancel.
-   * @param {object} request
-   * @param {Uint8Array} [file]
+   * Show what the form now holds.
+   * @param {State} state
+   * @param {string} [notice]
    */
-  async errand(request, file) {
-    const abort = new AbortController();
-    this.status.cancel.addEventListener("click", () => abort.abort(), { signal: abort.signal });
-    try {
-      const { wish } = this;
-      const value = await (await this.python()).ask(wish, request, abort.signal, file);
-      this.status.say("");
-      return value;
-    } catch (error) {
-      if (!abort.signal.aborted) this.status.say(explain(error), { tone: "error" });
-      return undefined;
-    } finally {
-      abort.abort();
-    }
-  }
-
-  /** This figure's way to Python, which does not start that. */
-  async python() {
-    const { Requests } = await loadKit().catch((error) => {
-      throw Object.assign(error, { name: ENGINE_ERROR });
-    });
-    this.#requests ??= new Requests(this);
-    return this.#requests;
+  showForm(state, notice) {
+    this.#want(this.#wishOfForm(state), { notice });
   }
 
   /** @param {boolean} mayDownload See `Requests.warmUp`. An edit reports whatever goes wrong. */
   async warmUp(mayDownload) {
-    const python = await this.python().catch(() => undefined);
-    if (!this.#inFlight) python?.warmUp(this.#shown, mayDownload);
+    const kit = await tryKit();
+    if (!this.#inFlight) kit?.requestsOf(this).warmUp(this.#shown, mayDownload);
   }
 
   /** @param {MouseEvent} event */
@@ -235,7 +212,7 @@ export class BpeFigure extends HTMLElement {
     } else if (hit(event, ".status [data-do=run]")) {
       this.#want(this.#wishOfForm(this.wish.state), {});
     } else if (hit(event, ".status [data-do=cancel]")) {
-      this.#requests?.endIfStuck();
+      kitAtHand()?.requestsOf(this).endIfStuck();
       this.#fallBack(this.#shown, t("Cancelled. The figure still shows the earlier input."));
     }
   }
@@ -263,47 +240,11 @@ export class BpeFigure extends HTMLElement {
     }
   }
 
-  /**
-   * @param {HTMLElement} field
-   * @param {string} [notice]
-   */
-  async #edited(field, notice) {
-    this.player?.pause();
-    this.status.standBy(field);
-    const name = field.dataset.field ?? "";
-    this.stage.deck.attendTo(name);
-    if (this.data.carries.includes(name)) {
-      this.ariaBusy = "true";
-      const kit = await loadKit().catch(() => undefined);
-      this.#carrier ??= kit && new kit.Carrier(this);
-      await this.#carrier?.across(name);
-    }
-    this.#want(this.#wishOfForm(stateAfterEdit(this, this.#frame?.player)), { notice });
-  }
-
-  /**
-   * @param {HTMLElement} field
-   * @param {File[]} files
-   */
-  async #openFiles(field, files) {
-    this.status.standBy(field);
-    const read = await loadKit()
-      .then(({ filling }) => filling(this, field, files))
-      .catch((error) => void this.status.say(reason(error), { tone: "error" }));
-    if (!read) return;
-    this.form.set(field.dataset.field ?? "", read.text, read.name);
-    this.form.resetAfter(field.dataset.field ?? "");
-    this.#edited(field, read.notice ?? undefined);
-  }
-
   /** @param {Wish} wish */
   async #frameFor(wish) {
     if (this.#shown !== this.wish) return undefined;
-    const [stored, python] = await Promise.all([
-      this.prebuilt.fetch(wish),
-      this.python().catch(() => undefined),
-    ]);
-    return stored ?? python?.quietly(wish);
+    const [stored, kit] = await Promise.all([this.prebuilt.fetch(wish), tryKit()]);
+    return stored ?? kit?.requestsOf(this).quietly(wish);
   }
 
   /**
@@ -343,10 +284,11 @@ export class BpeFigure extends HTMLElement {
     this.ariaBusy = "true";
     try {
       // A stored frame can do without the kit, and then has no motion.
-      const [stored] = await Promise.all([this.prebuilt.fetch(wish), loadKit().catch(() => {})]);
+      const [stored] = await Promise.all([this.prebuilt.fetch(wish), tryKit()]);
       abort.signal.throwIfAborted();
       const frame =
-        stored ?? (await (await this.python()).ask(wish, { op: "frame" }, abort.signal));
+        stored ??
+        (await (await loadKit()).requestsOf(this).ask(wish, { op: "frame" }, abort.signal));
       if (abort.signal.aborted) return;
       this.#inFlight = undefined;
       this.#draw(wish, frame, manner);
@@ -363,9 +305,10 @@ export class BpeFigure extends HTMLElement {
   #failed(error, manner) {
     this.#inFlight = undefined;
     this.player?.pause();
-    if (isOfEngine(error)) {
+    const kit = kitAtHand();
+    if (!kit || error instanceof kit.EngineError) {
       const fallback = this.prebuilt.find(this.#shown) ? this.#shown : example(this.wish.preset);
-      this.#fallBack(fallback, `${explain(error)} ${t("The figure shows its own example.")}`);
+      this.#fallBack(fallback, `${editingIsOff(error)} ${t("The figure shows its own example.")}`);
     } else if (manner.restored && !manner.own) {
       const damaged = t("This link is damaged, so the figure shows its default.");
       this.#fallBack(example(this.wish.preset), `${damaged} ${reason(error)}`);
@@ -432,16 +375,4 @@ export class BpeFigure extends HTMLElement {
     const preset = this.#formPreset;
     return { preset, changes: this.form.changes(this.data.presets[preset]), state };
   }
-}
-
-/**
- * @param {unknown} error
- * @returns {error is Error}
- */
-const isOfEngine = (error) => error instanceof Error && error.name === ENGINE_ERROR;
-
-/** @param {unknown} error */
-function explain(error) {
-  if (!isOfEngine(error)) return reason(error);
-  return t("Editing is off, because Python could not start: {why}.", { why: error.message });
 }

@@ -3,6 +3,7 @@
 import { one, t } from "../page.js";
 import { keepUpload } from "../python/uploads.js";
 import { fetchModel, modelName } from "../site/hub.js";
+import { requestsOf } from "./requests.js";
 
 /**
  * @typedef {import("./element.js").BpeFigure} BpeFigure
@@ -27,7 +28,7 @@ export async function filling(figure, field, files) {
   const { name } = files[0];
   const isText = files.length === 1 && first.length < SMALL && !first.includes(0x15);
   if (!isModel || isText) {
-    const read = await figure.errand({ op: "read", name, limit }, first);
+    const read = await requestsOf(figure).errand({ op: "read", name, limit }, first);
     return read && { ...read, name };
   }
   const label = files.find((file) => !/config|template|merges/.test(file.name))?.name ?? name;

@@ -1,7 +1,9 @@
 /** What one figure asks of the Python that all figures on the page share. */
 
-import { all, page } from "../page.js";
-import { Engine } from "../python/engine.js";
+import { all, page, reason } from "../page.js";
+import { Engine, EngineError } from "../python/engine.js";
+import { onePerFigure } from "./companions.js";
+import { editingIsOff } from "./editing.js";
 
 const engine = new Engine("generator.figures.bridge");
 engine.addEventListener("change", () => {
@@ -9,7 +11,7 @@ engine.addEventListener("change", () => {
   for (const figure of sharing) figure.dataset.engine = engine.status;
 });
 
-export class Requests {
+class Requests {
   #figure;
   #isWarm = false;
 
@@ -26,6 +28,28 @@ export class Requests {
     this.#figure.dataset.engine = engine.status;
     const onProgress = (/** @type {Working} */ working) => this.#figure.status.progress(working);
     return engine.ask(this.#whole(wish, request), { signal, onProgress, file });
+  }
+
+  /**
+   * Ask for something other than a frame, with progress and Cancel. A failure is told to the reader.
+   * @param {object} request
+   * @param {Uint8Array} [file]
+   */
+  async errand(request, file) {
+    const { status, wish } = this.#figure;
+    const abort = new AbortController();
+    status.cancel.addEventListener("click", () => abort.abort(), { signal: abort.signal });
+    try {
+      const value = await this.ask(wish, request, abort.signal, file);
+      status.say("");
+      return value;
+    } catch (error) {
+      const message = error instanceof EngineError ? editingIsOff(error) : reason(error);
+      if (!abort.signal.aborted) status.say(message, { tone: "error" });
+      return undefined;
+    } finally {
+      abort.abort();
+    }
   }
 
   /**
@@ -62,3 +86,6 @@ export class Requests {
     return { kind: dataset.kind, options, changes, state, course: page.course, ...request };
   }
 }
+
+/** Taking it does not start Python. */
+export const requestsOf = onePerFigure(Requests);

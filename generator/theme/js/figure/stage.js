@@ -1,8 +1,8 @@
 /** The region that shows the frame: morphing it in, playing its motion, and announcing it. */
 
-import { kitAtHand } from "../lesson/waking.js";
 import { Projector } from "../motion/projector.js";
 import { all, one, prefersStill } from "../page.js";
+import { kitAtHand } from "../waking.js";
 import { Deck } from "./deck.js";
 import { markEdges, scrollTo } from "./edges.js";
 

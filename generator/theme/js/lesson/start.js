@@ -7,11 +7,11 @@ import { followAddress } from "../site/address.js";
 import { keepInput } from "../site/keeping.js";
 import { adoptQuery } from "../site/query.js";
 import { startPage } from "../site/start.js";
+import { listenWithKit, loadKit, wakeWithReader, withKit } from "../waking.js";
 import { playOnce } from "./autoplay.js";
 import { enableCues } from "./cues.js";
 import { follow } from "./like.js";
 import { Story } from "./story.js";
-import { listenWithKit, loadKit, wakeWithReader, withKit } from "./waking.js";
 
 /** @param {(figures: BpeFigure[]) => void} [enableCells] */
 export function startLesson(enableCells) {

@@ -12,9 +12,7 @@ const SILENCE = 900;
 class Replaced extends Error {}
 
 /** Python could not start, or has died. Anything else that `ask` throws is about the input. */
-export class EngineError extends Error {
-  name = "EngineError";
-}
+export class EngineError extends Error {}
 
 /**
  * @typedef {{progress?: Working, value?: unknown, error?: string, need?: string}} Reply

@@ -3,9 +3,9 @@
  * nothing. With Save-Data, only an edit does.
  */
 
-import { loadKit } from "../lesson/waking.js";
 import { hit, page } from "../page.js";
 import { browserStore } from "../site/storage.js";
+import { tryKit } from "../waking.js";
 
 /** Milliseconds in a field, for a reader who came by Tab and may only be passing through. */
 const DWELL = 600;
@@ -29,7 +29,7 @@ export function anticipateEdits(figures) {
   if (page.mode === "embed" || !editable.length || !browserStore.read().hasRunPython) return;
   const whenIdle = globalThis.requestIdleCallback ?? setTimeout;
   whenIdle(async () => {
-    const kit = await loadKit().catch(() => undefined);
+    const kit = await tryKit();
     if (await kit?.isCached()) editable[0].warmUp(false);
   });
 }

@@ -5,6 +5,7 @@
 
 import { loadAsset } from "../assets.js";
 import { toBase64 } from "../bytes.js";
+import { requestsOf } from "../figure/requests.js";
 import { all, currentTheme, hit, one, page, reason, siteRoot, t } from "../page.js";
 import { isAsWritten } from "./address.js";
 import { copy } from "./clipboard.js";
@@ -39,13 +40,13 @@ async function onPress(figure, event) {
     await savePicture(figure);
   } else if (copied) {
     figure.status.standBy(null);
-    const file = await figure.errand({ op: "download", name: copied.dataset.copy });
+    const file = await requestsOf(figure).errand({ op: "download", name: copied.dataset.copy });
     if (file) offer(figure, copied.textContent ?? "", file.text);
   } else if (command) {
     await shareState(figure, command);
   } else if (name !== undefined) {
     figure.status.standBy(null);
-    const file = await figure.errand({ op: "download", name });
+    const file = await requestsOf(figure).errand({ op: "download", name });
     if (file) offer(figure, file.name, file.text, file.name);
   }
 }
