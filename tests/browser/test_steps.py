@@ -53,9 +53,9 @@ def test_halves_travel_while_controls_stay_put(warm):
     gaps = figure.evaluate("""figure => {
         figure.querySelector("[data-do=next]").click();
         const running = figure.getAnimations({subtree: true}).filter(a => a.id === "travel");
-        return [0, 620].map(time => {
+        return [[0, ":not(.open-left, .open-right)"], [620, ":is(.open-left, .open-right)"]].map(([time, shape]) => {
             for (const animation of running) { animation.pause(); animation.currentTime = time; }
-            const [a, n] = [...figure.querySelectorAll(".overlay > .chip")].map(c => c.getBoundingClientRect());
+            const [a, n] = [...figure.querySelectorAll(`.overlay > .part${shape}`)].map(c => c.getBoundingClientRect());
             return n.left - a.right;
         });
     }""")
@@ -63,6 +63,20 @@ def test_halves_travel_while_controls_stay_put(warm):
     assert next_step.bounding_box() == place
     go_to_end(figure)
     assert figure.evaluate(TRAVELLING) == 0
+
+
+def test_fusing_halves_are_never_reshaped(warm):
+    figure = warm(BANANA)
+    button(figure, "Next step").click(click_count=2)
+    animated = figure.evaluate("""figure => {
+        figure.querySelector("[data-do=next]").click();
+        const running = figure.getAnimations({subtree: true}).filter(a => a.effect.target.matches(".part"));
+        return running.flatMap(a => a.effect.getKeyframes()).flatMap(Object.keys);
+    }""")
+    assert set(animated) - {"offset", "computedOffset", "easing", "composite"} == {
+        "opacity",
+        "transform",
+    }
 
 
 def test_reduced_motion_steps_without_travel(warm, warm_page):

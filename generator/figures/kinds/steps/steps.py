@@ -71,6 +71,8 @@ class Steps(TrainedFigure[Options, State]):
 
     def prepare(self) -> Iterator[Working]:
         options = self.options
+        if options.panels in (("tokens",), ("ids",)):
+            self.height = 416  # there is no deck under the sentence
         learn = partial(train, options.corpus(), options.follow, **options.for_core())
         self.training = self.renumbered = yield from learn()
         if options.renumber:

@@ -270,6 +270,7 @@ export class BpeFigure extends HTMLElement {
   #post(text) {
     for (const poster of all(this, ".poster")) {
       Object.assign(poster, { hidden: text === undefined, textContent: text?.slice(0, 400) });
+      this.stage.element.classList.toggle("posted", text !== undefined);
     }
   }
 

@@ -11,6 +11,7 @@ export function enableMenu(figure, status) {
   const menu = one(figure, ".menu");
   const sheet = one(menu, ".sheet");
   menu.addEventListener("toggle", () => {
+    figure.classList.toggle("has-open-menu", menu.open);
     if (menu.open) sheet.scrollIntoView({ block: "nearest" });
     else if (menu.contains(status.element)) status.standBy(null);
   });

@@ -54,6 +54,7 @@ export class Status {
     this.element.dataset.tone = tone;
     if (this.text.textContent !== message) this.text.textContent = message;
     this.meter.hidden = tone !== "working";
+    this.stage.classList.toggle("awaiting", tone === "working");
     const buttons = all(this.element, "button");
     const hadFocus = buttons.some((button) => button === document.activeElement);
     const shown = buttons.find(

@@ -8,11 +8,18 @@ import { number as written } from "../page.js";
  * @typedef {(film: Film, track: Track, now: Seen) => void} Effect
  */
 
+/** Pixels by which fusing parts overlap, so that no hairline shows between them. */
+const SEAM = 0.9;
+
 /** @type {(from: DOMRect, to: DOMRect) => string} */
 const shift = (from, to) => `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
 
 /** @param {DOMRect} box */
 const centre = ({ x, y, width, height }) => new DOMRect(x + width / 2, y + height / 2);
+
+/** @type {(place: DOMRect, own: DOMRect) => string} Makes a box cover another of its height. */
+const onto = (place, own) =>
+  `${shift(centre(place), centre(own))} scaleX(${place.width / own.width})`;
 
 /** @param {DOMRect} box */
 const placed = ({ x, y, width, height }) => ({
@@ -80,24 +87,23 @@ function fuse(film, track, whole) {
   const scale = whole.box.width / parts.reduce((sum, part) => sum + part.box.width, 0);
   let left = whole.box.x;
   parts.forEach((part, index) => {
-    const ghost = film.haunt(part, "part");
-    const target = new DOMRect(left, whole.box.y, part.box.width * scale, whole.box.height);
-    left = target.right;
-    const walls = [index > 0 && "Left", index < parts.length - 1 && "Right"].filter(Boolean);
-    const open = walls.flatMap((side) => [
-      [`border${side}Width`, 0],
-      [`borderTop${side}Radius`, 0],
-      [`borderBottom${side}Radius`, 0],
-    ]);
-    // Sliding is cheap and reshaping is not, so that waits until the parts have nearly met.
-    film.play(ghost, [{ transform: "none" }, { transform: shift(target, part.box) }], {
-      at,
-      length: length * 0.7,
+    const [width, isLast] = [part.box.width * scale, index === parts.length - 1];
+    const target = new DOMRect(left, whole.box.y, width + (isLast ? 0 : SEAM), whole.box.height);
+    left += width;
+    // Reshaping would lay out every frame. So a copy in the final shape rides along and takes over.
+    const closed = film.haunt(part, "part");
+    const opened = film.haunt({ ...part, box: target }, "part");
+    opened.classList.toggle("open-left", index > 0);
+    opened.classList.toggle("open-right", !isLast);
+    const slide = { at, length: length * 0.7 };
+    film.play(closed, [{ transform: "none" }, { transform: onto(target, part.box) }], slide);
+    film.play(opened, [{ transform: onto(part.box, target) }, { transform: "none" }], slide);
+    film.play(closed, [{ opacity: 1 }, { opacity: 0 }], {
+      at: at + length * 0.55,
+      length: length * 0.15,
     });
-    const { width, height } = placed(target);
-    const opened = { width, height, ...Object.fromEntries(open) };
-    film.play(ghost, [opened], { at: at + length * 0.45, length: length * 0.25 });
-    film.play(ghost, [{ opacity: 0 }], { at: at + length * 0.72, length: length * 0.15 });
+    const fades = { opacity: [0, 1, 1, 0], offset: [0, 0.36, 0.64, 1] };
+    film.play(opened, fades, { at: at + length * 0.45, length: length * 0.42 }, "linear");
   });
   const popped = { opacity: 1, transform: "scale(1.15)", offset: 0.5 };
   film.play(whole.element, [{ opacity: 0 }, popped, {}], {

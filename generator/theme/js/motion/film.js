@@ -82,7 +82,7 @@ export class Film {
 
   /**
    * @param {Element} element
-   * @param {Keyframe[]} frames
+   * @param {Keyframe[] | PropertyIndexedKeyframes} frames
    * @param {{at: number, length: number}} when
    */
   play(element, frames, { at, length }, easing = EASE) {
@@ -108,7 +108,7 @@ export class Film {
    * @param {string} role
    */
   haunt({ element, copy, box, fontSize }, role) {
-    const ghost = copy ?? lookalike(element);
+    const ghost = lookalike(copy ?? element);
     const [left, top, width, height] = [box.x, box.y, box.width, box.height].map((n) => `${n}px`);
     Object.assign(ghost.style, { left, top, width, height, fontSize });
     ghost.removeAttribute("data-pair-count");
