@@ -10,7 +10,9 @@ const END = "100000";
 
 /** @param {unknown} error */
 export const editingIsOff = (error) =>
-  t("Editing is off, because Python could not start: {why}.", { why: error instanceof Error ? error.message : String(error) });
+  t("Editing is off, because Python could not start: {why}.", {
+    why: error instanceof Error ? error.message : String(error),
+  });
 
 /**
  * @param {BpeFigure} figure
