@@ -17,9 +17,8 @@ const shift = (from, to) => `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
 /** @param {DOMRect} box */
 const centre = ({ x, y, width, height }) => new DOMRect(x + width / 2, y + height / 2);
 
-/** @type {(place: DOMRect, own: DOMRect) => string} Makes a box cover another of its height. */
-const onto = (place, own) =>
-  `${shift(centre(place), centre(own))} scaleX(${place.width / own.width})`;
+/** @type {(place: DOMRect, own: DOMRect, wide: number) => string} From centre to centre. */
+const onto = (place, own, wide) => `${shift(centre(place), centre(own))} scaleX(${wide})`;
 
 /** @param {DOMRect} box */
 const placed = ({ x, y, width, height }) => ({
@@ -85,6 +84,7 @@ function fuse(film, track, whole) {
   const { at, length } = track;
   if (whole.isRtl) parts.reverse();
   const scale = whole.box.width / parts.reduce((sum, part) => sum + part.box.width, 0);
+  const squeeze = Math.min(scale, 1); // parts that have room keep their letters' shape
   let left = whole.box.x;
   parts.forEach((part, index) => {
     const [width, isLast] = [part.box.width * scale, index === parts.length - 1];
@@ -96,8 +96,16 @@ function fuse(film, track, whole) {
     opened.classList.toggle("open-left", index > 0);
     opened.classList.toggle("open-right", !isLast);
     const slide = { at, length: length * 0.7 };
-    film.play(closed, [{ transform: "none" }, { transform: onto(target, part.box) }], slide);
-    film.play(opened, [{ transform: onto(part.box, target) }, { transform: "none" }], slide);
+    film.play(
+      closed,
+      [{ transform: "none" }, { transform: onto(target, part.box, squeeze) }],
+      slide,
+    );
+    film.play(
+      opened,
+      [{ transform: onto(part.box, target, 1 / squeeze) }, { transform: "none" }],
+      slide,
+    );
     film.play(closed, [{ opacity: 1 }, { opacity: 0 }], {
       at: at + length * 0.55,
       length: length * 0.15,
