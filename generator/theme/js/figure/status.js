@@ -53,14 +53,14 @@ export class Status {
   #set(tone, message, offer) {
     this.element.dataset.tone = tone;
     if (this.text.textContent !== message) this.text.textContent = message;
-    this.meter.hidden = tone !== "working";
+    this.meter.toggleAttribute("hidden", tone !== "working");
     this.stage.classList.toggle("awaiting", tone === "working");
     const buttons = all(this.element, "button");
     const hadFocus = buttons.some((button) => button === document.activeElement);
     const shown = buttons.find(
       ({ dataset }) => dataset.do === (tone === "working" ? "cancel" : offer),
     );
-    for (const button of buttons) button.hidden = button !== shown;
+    for (const button of buttons) button.toggleAttribute("hidden", button !== shown);
     if (tone === "error" && this.element.closest(".sheet, .workbench")) {
       this.element.scrollIntoView({ block: "nearest" });
     }

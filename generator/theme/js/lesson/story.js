@@ -145,8 +145,9 @@ export class Story {
     this.#pressed = undefined;
     this.#marked = this.figure.isEdited ? undefined : (pressed ?? this.#belongingTo(wish, frame));
     for (const { element } of this.passages) {
-      if (element === this.#marked?.element) element.setAttribute("aria-current", "step");
-      else element.removeAttribute("aria-current");
+      const isMarked = element === this.#marked?.element;
+      element.ariaCurrent = isMarked ? "step" : null;
+      element.firstElementChild?.classList.toggle("marked", isMarked);
     }
     const { place = 0, next } = frame.player ?? {};
     const isBetween = !restored && !led && place !== this.#marked?.place;

@@ -8,17 +8,17 @@ import { number as written } from "../page.js";
  * @typedef {(film: Film, track: Track, now: Seen) => void} Effect
  */
 
+export const EASE = "cubic-bezier(0.45, 0, 0.2, 1)";
 /** Pixels by which fusing parts overlap, so that no hairline shows between them. */
 const SEAM = 0.9;
+/** A thing that is off by fewer pixels than this just stands in its new place. */
+const NUDGE = 3;
 
 /** @type {(from: DOMRect, to: DOMRect) => string} */
 const shift = (from, to) => `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
 
 /** @param {DOMRect} box */
 const centre = ({ x, y, width, height }) => new DOMRect(x + width / 2, y + height / 2);
-
-/** @type {(place: DOMRect, own: DOMRect, wide: number) => string} From centre to centre. */
-const onto = (place, own, wide) => `${shift(centre(place), centre(own))} scaleX(${wide})`;
 
 /** @param {DOMRect} box */
 const placed = ({ x, y, width, height }) => ({
@@ -60,7 +60,7 @@ function move(film, track, now) {
   if (!old) return show(film, track, now);
   if (
     (old.inView || now.inView) &&
-    Math.hypot(old.box.x - now.box.x, old.box.y - now.box.y) > 0.5
+    Math.hypot(old.box.x - now.box.x, old.box.y - now.box.y) > NUDGE
   ) {
     const [wider, taller] = [old.box.width / now.box.width, old.box.height / now.box.height];
     const size = Math.abs(wider - taller) < 0.2 ? taller : 1;
@@ -90,28 +90,20 @@ function fuse(film, track, whole) {
     const [width, isLast] = [part.box.width * scale, index === parts.length - 1];
     const target = new DOMRect(left, whole.box.y, width + (isLast ? 0 : SEAM), whole.box.height);
     left += width;
-    // Reshaping would lay out every frame. So a copy in the final shape rides along and takes over.
+    // Reshaping would lay out every frame. So a copy in the final shape waits there and takes over.
     const closed = film.haunt(part, "part");
     const opened = film.haunt({ ...part, box: target }, "part");
     opened.classList.toggle("open-left", index > 0);
     opened.classList.toggle("open-right", !isLast);
-    const slide = { at, length: length * 0.7 };
-    film.play(
-      closed,
-      [{ transform: "none" }, { transform: onto(target, part.box, squeeze) }],
-      slide,
-    );
-    film.play(
-      opened,
-      [{ transform: onto(part.box, target, 1 / squeeze) }, { transform: "none" }],
-      slide,
-    );
-    film.play(closed, [{ opacity: 1 }, { opacity: 0 }], {
-      at: at + length * 0.55,
-      length: length * 0.15,
-    });
-    const fades = { opacity: [0, 1, 1, 0], offset: [0, 0.36, 0.64, 1] };
-    film.play(opened, fades, { at: at + length * 0.45, length: length * 0.42 }, "linear");
+    const transform = `${shift(centre(target), centre(part.box))} scaleX(${squeeze})`;
+    const slide = [
+      { transform: "none", easing: EASE },
+      { transform, opacity: 1, offset: 0.94 },
+      { transform, opacity: 0 },
+    ];
+    film.play(closed, slide, { at, length: length * 0.74 }, "linear");
+    const fades = { opacity: [0, 1, 1, 0], offset: [0, 0.3, 0.6, 1] };
+    film.play(opened, fades, { at: at + length * 0.55, length: length * 0.32 }, "linear");
   });
   const popped = { opacity: 1, transform: "scale(1.15)", offset: 0.5 };
   film.play(whole.element, [{ opacity: 0 }, popped, {}], {
@@ -167,7 +159,7 @@ function drop(film, track) {
 
 /** @type {Effect} */
 function mark(film, { name = "", at, length }, { element }) {
-  film.paint((time) => element.classList.toggle(name, time >= at && time < at + length));
+  film.classify(element, name, at, at + length);
 }
 
 /** @type {Effect} */
@@ -182,12 +174,8 @@ function count(film, { stops = [], length }, { element }) {
     face.dataset.face = typeof value === "number" ? written(value) : value;
     number.append(face);
   }
-  /** @type {unknown} */
-  let shown = null;
-  film.paint((time) => {
+  film.paint([...stops.map(([at]) => at), length], (time) => {
     const value = time < length ? stops.findLast(([at]) => at <= time)?.[1] : undefined;
-    if (value === shown && time !== Number.POSITIVE_INFINITY) return;
-    shown = value;
     for (const [each, face] of faces) {
       face.classList.toggle("up", each === value);
       if (each === value) number.setAttribute("data-counting", face.dataset.face ?? "");
@@ -232,18 +220,14 @@ function walk(film, track) {
     });
     const marker = film.prop(`marker ${track.name}`, placed(first));
     film.play(marker, [...frames, { ...frames.at(-1), offset: 1 }], track, "linear");
-    film.paint((time) => marker.classList.toggle("away", time < track.at || time >= end));
+    film.classify(marker, "walking", track.at, end);
   }
   /** @type {(name: string, among: (things: Seen[]) => Seen[]) => void} */
   const leave = (name, among) => {
     const reached = new Map(
       stops.toReversed().flatMap(({ at, things }) => among(things).map((t) => [t.element, at])),
     );
-    film.paint((time) => {
-      for (const [element, at] of reached) {
-        element.classList.toggle(name, time >= at && time < film.length);
-      }
-    });
+    for (const [element, at] of reached) film.classify(element, name, at, film.length);
   };
   leave("passed", (things) => things);
   leave("paired", (things) => things.slice(0, -1));

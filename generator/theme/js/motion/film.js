@@ -1,9 +1,8 @@
 /** A frame's timeline, made ready to be shown at any moment of it. */
 
-import { ENTRANCES, IN_THE_AIR, ON_ELEMENTS } from "./effects.js";
+import { EASE, ENTRANCES, IN_THE_AIR, ON_ELEMENTS } from "./effects.js";
 import { lookalike, see, survey } from "./survey.js";
 
-const EASE = "cubic-bezier(0.45, 0, 0.2, 1)";
 const GLIDE = { at: 0, length: 550 };
 
 /**
@@ -16,10 +15,9 @@ export const keysLeftBehind = (tracks) =>
   );
 
 export class Film {
-  length = 0;
   /** @type {Animation[]} */
   #animations = [];
-  /** @type {((time: number) => void)[]} */
+  /** @type {{turns: number[], paint: (time: number) => void, passed: number}[]} */
   #painters = [];
 
   /**
@@ -33,6 +31,7 @@ export class Film {
     this.overlay = overlay;
     this.before = before;
     this.after = survey(scene);
+    this.length = Math.max(0, ...tracks.map((track) => track.at + track.length));
     const whole = see(scene, scene);
     const entering = new Set(tracks.filter((t) => t.effect in ENTRANCES).map((t) => t.key));
     const timing = tracks.find((t) => t.effect === "move" && !t.key) ?? GLIDE;
@@ -45,7 +44,6 @@ export class Film {
       const now = track.key ? this.after.get(track.key) : whole;
       if (now && track !== timing) ON_ELEMENTS[track.effect]?.(this, track, now);
       IN_THE_AIR[track.effect]?.(this, track);
-      this.length = Math.max(this.length, track.at + track.length);
     }
   }
 
@@ -70,7 +68,16 @@ export class Film {
 
   /** @param {number} time */
   repaint(time) {
-    for (const paint of this.#painters) paint(time);
+    for (const painter of this.#painters) {
+      const passed = painter.turns.filter((turn) => turn <= time).length;
+      if (passed !== painter.passed) painter.paint(time);
+      painter.passed = passed;
+    }
+  }
+
+  /** The moments at which it needs repainting. */
+  get turns() {
+    return this.#painters.flatMap(({ turns }) => turns);
   }
 
   /** Leave the scene as its template drew it. */
@@ -97,9 +104,20 @@ export class Film {
     this.length = Math.max(this.length, at + length);
   }
 
-  /** @param {(time: number) => void} painter For what cannot be animated, such as a class. */
-  paint(painter) {
-    this.#painters.push(painter);
+  /**
+   * For what cannot be animated.
+   * @param {number[]} turns The moments at which its result changes.
+   * @param {(time: number) => void} paint It is called with Infinity once the film is over.
+   */
+  paint(turns, paint) {
+    this.#painters.push({ turns: [...turns, Number.POSITIVE_INFINITY], paint, passed: -1 });
+  }
+
+  /** @type {(element: Element, name: string, from: number, until: number) => void} For a while. */
+  classify(element, name, from, until) {
+    this.paint([from, until], (time) =>
+      element.classList.toggle(name, time >= from && time < until),
+    );
   }
 
   /**

@@ -3,7 +3,7 @@
 export class Projector {
   /** @type {import("./film.js").Film | undefined} */
   film;
-  #request = 0;
+  #timer = 0;
   #ends = 0;
 
   /** The milliseconds until the motion is over. */
@@ -20,10 +20,14 @@ export class Projector {
     const zero = rate < 0 ? now - film.length / rate : now;
     [this.film, this.#ends] = [film, now + film.length / Math.abs(rate)];
     film.roll(zero, rate);
+    // Asking for every frame would make the page's thread restyle all that the browser is moving.
+    const turns = film.turns.map((turn) => zero + turn / rate);
     const tick = () => {
-      if (!this.remaining) return this.finish();
-      film.repaint((performance.now() - zero) * rate);
-      this.#request = requestAnimationFrame(tick);
+      const present = performance.now();
+      if (present >= this.#ends) return this.finish();
+      film.repaint((present - zero) * rate);
+      const next = Math.min(this.#ends, ...turns.filter((turn) => turn > present));
+      this.#timer = window.setTimeout(tick, Math.ceil(next - present));
     };
     tick();
   }
@@ -33,12 +37,12 @@ export class Projector {
    * @param {number} time
    */
   seek(time) {
-    cancelAnimationFrame(this.#request);
+    clearTimeout(this.#timer);
     this.film?.hold(time);
   }
 
   finish() {
-    cancelAnimationFrame(this.#request);
+    clearTimeout(this.#timer);
     this.film?.strike();
     this.film = undefined;
   }
