@@ -1,6 +1,7 @@
 """A reader's text and place survive links, reloads, Back, and switches between views."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -33,6 +34,19 @@ def box(figure, name="Training text"):
 def upload(figure, field, name, text):
     file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
     figure.locator(f"[data-field={field}] [type=file]").set_input_files(file)
+
+
+def test_text_outlives_a_reload_during_which_the_address_is_written(page, show):
+    figure = show(BANANA)
+    page.route("**/a.html", lambda route: (time.sleep(0.5), route.continue_()))
+    box(figure).evaluate("""box => addEventListener("beforeunload", () => {
+        box.value = "mine";
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+    }, true)""")
+    page.reload()
+    expect(box(figure)).to_have_value("mine")
+    page.goto(page.url.split("#")[0] + "?anew")
+    expect(box(figure)).to_have_value("banana bandana")
 
 
 def test_text_outlives_a_footnote_a_reload_and_leaving(page, show):

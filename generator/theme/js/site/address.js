@@ -34,11 +34,13 @@ export function followAddress(figures) {
   let turn = 0;
   let timer = 0;
   const touched = () => figures.filter((figure) => !isUntouched(figure));
+  const state = () => ({
+    wishes: wishesOf(touched().filter((each) => size(each) < MOST_CHARACTERS / figures.length)),
+  });
   /** @param {string} [fragment] */
   const note = (fragment) => {
-    const small = touched().filter((figure) => size(figure) < MOST_CHARACTERS / figures.length);
     const address = fragment === undefined ? undefined : location.href.split("#")[0] + fragment;
-    history.replaceState({ wishes: wishesOf(small) }, "", address);
+    history.replaceState(state(), "", address);
     timer = 0;
   };
   const write = () => {
@@ -51,11 +53,9 @@ export function followAddress(figures) {
   };
   document.addEventListener("bpe-change", write);
   // What was typed a moment before a link is followed, or the page is left, must not wait.
-  // Nor must what the press itself does: a reload takes the entry as it is before `beforeunload`.
-  for (const isEarly of [true, false]) {
-    document.addEventListener("click", () => timer && note(), isEarly);
-  }
+  document.addEventListener("click", () => timer && note(), true);
   addEventListener("beforeunload", () => timer && note());
+  carryOverReload(() => (timer ? state() : history.state));
   const arrive = async (isFirst = false) => {
     turn++;
     clearTimeout(timer);
@@ -68,6 +68,24 @@ export function followAddress(figures) {
   // Marked at once, or coming back to this entry would look like following an anchor.
   if (!history.state?.wishes && !isLink(location.hash)) note();
   arrive(true);
+}
+
+/**
+ * Chromium drops an entry's state if its address changes while it reloads. So the last state also
+ * goes by way of the tab's storage.
+ * @param {() => unknown} last
+ */
+function carryOverReload(last) {
+  const key = `bpe-explainer:${location.pathname}`;
+  try {
+    const kept = JSON.parse(sessionStorage.getItem(key) ?? "null");
+    sessionStorage.removeItem(key);
+    const [arrival] = performance.getEntriesByType("navigation");
+    if (kept && Reflect.get(arrival, "type") === "reload") history.replaceState(kept, "");
+    addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(last())));
+  } catch {
+    // A sandbox has no storage.
+  }
 }
 
 /**
