@@ -210,7 +210,7 @@ export class BpeFigure extends HTMLElement {
       this.#replaced = undefined;
       (all(this, "[data-preset][aria-pressed=true]")[0] ?? this.stage.element).focus();
     } else if (hit(event, ".status [data-do=run]")) {
-      this.#want(this.#wishOfForm(this.wish.state), {});
+      this.showForm(this.wish.state);
     } else if (hit(event, ".status [data-do=cancel]")) {
       kitAtHand()?.requestsOf(this).endIfStuck();
       this.#fallBack(this.#shown, t("Cancelled. The figure still shows the earlier input."));

@@ -3,7 +3,7 @@
 import { one, t } from "../page.js";
 import { keepUpload } from "../python/uploads.js";
 import { fetchModel, modelName } from "../site/hub.js";
-import { requestsOf } from "./requests.js";
+import { cancellable, requestsOf } from "./requests.js";
 
 /**
  * @typedef {import("./element.js").BpeFigure} BpeFigure
@@ -57,16 +57,8 @@ async function checked(file, limit) {
  */
 async function fromHub({ status }, field, limit) {
   const name = modelName(/** @type {HTMLInputElement} */ (one(field, "[data-hub]")).value);
-  const abort = new AbortController();
-  const { signal } = abort;
-  status.cancel.addEventListener("click", () => abort.abort(), { signal });
-  try {
+  return cancellable(status, async (signal) => {
     const files = await fetchModel(name, { signal, limit, onProgress: (w) => status.progress(w) });
     return { text: await keepUpload(files, name), name };
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    return undefined;
-  } finally {
-    abort.abort();
-  }
+  });
 }

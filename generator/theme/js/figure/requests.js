@@ -11,6 +11,25 @@ engine.addEventListener("change", () => {
   for (const figure of sharing) figure.dataset.engine = engine.status;
 });
 
+/**
+ * @template T
+ * @param {import("./status.js").Status} status
+ * @param {(signal: AbortSignal) => Promise<T>} work
+ * @returns {Promise<T | undefined>} Nothing, if the reader presses Cancel.
+ */
+export async function cancellable(status, work) {
+  const abort = new AbortController();
+  status.cancel.addEventListener("click", () => abort.abort(), { signal: abort.signal });
+  try {
+    return await work(abort.signal);
+  } catch (error) {
+    if (!abort.signal.aborted) throw error;
+    return undefined;
+  } finally {
+    abort.abort();
+  }
+}
+
 class Requests {
   #figure;
   #isWarm = false;
@@ -37,18 +56,16 @@ class Requests {
    */
   async errand(request, file) {
     const { status, wish } = this.#figure;
-    const abort = new AbortController();
-    status.cancel.addEventListener("click", () => abort.abort(), { signal: abort.signal });
     try {
-      const value = await this.ask(wish, request, abort.signal, file);
-      status.say("");
-      return value;
+      return await cancellable(status, async (signal) => {
+        const value = await this.ask(wish, request, signal, file);
+        status.say("");
+        return value;
+      });
     } catch (error) {
       const message = error instanceof EngineError ? editingIsOff(error) : reason(error);
-      if (!abort.signal.aborted) status.say(message, { tone: "error" });
+      status.say(message, { tone: "error" });
       return undefined;
-    } finally {
-      abort.abort();
     }
   }
 
