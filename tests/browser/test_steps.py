@@ -79,6 +79,19 @@ def test_fusing_halves_are_never_reshaped(warm):
     }
 
 
+def test_an_id_keeps_its_shape_on_the_way_to_a_narrower_token(warm):
+    figure = warm("```bpe-pipeline\ntext: skis!\nvocabs: [gpt2]\nstart: 4\n```\n")
+    button(figure, "Next step").click()
+    figure.locator(".overlay > .part").first.wait_for(state="attached")
+    scales = figure.evaluate("""figure => {
+        figure.seek(500);
+        const parts = [...figure.querySelectorAll(".overlay > .part")];
+        return parts.map(part => new DOMMatrix(getComputedStyle(part).transform)).map(m => [m.a, m.d]);
+    }""")
+    assert min(wide for wide, _ in scales) < 1
+    assert all(wide == tall for wide, tall in scales)
+
+
 def test_reduced_motion_steps_without_travel(warm, warm_page):
     warm_page.emulate_media(reduced_motion="reduce")
     figure = warm(BANANA)

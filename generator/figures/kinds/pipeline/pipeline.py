@@ -190,19 +190,20 @@ class Pipeline(Figure[Options, State]):
         if not state.step:
             return timeline
         above, row = view["rows"][state.step - 1 : state.step + 1]
-        pace = min(300, 1300 / max(len(row), 1))
-        landed = 800 + pace * len(row)
+        unused = [each for each in above if not any(b.overlaps(each.start, each.end) for b in row)]
+        for each in unused:
+            timeline.fall(each.chip.key, 0)
+        first, pace = 350 * bool(unused), min(300, 1300 / max(len(row), 1))
+        landed = first + 800 + pace * len(row)
         for place, box in enumerate(row):
+            at = first + place * pace
             sources = [each for each in above if each.overlaps(box.start, box.end)]
             if not sources:
                 timeline.show(box.chip.key, landed - 200, 400)
             elif state.step == 3:  # a chunk is cut up, where every other stage keeps or joins
-                timeline.fly(box.chip.key, sources[0].chip.key, place * pace)
+                timeline.fly(box.chip.key, sources[0].chip.key, at)
             else:
-                timeline.fuse(box.chip.key, [each.chip.key for each in sources], place * pace)
-        for each in above:
-            if not any(box.overlaps(each.start, each.end) for box in row):
-                timeline.fall(each.chip.key, 100)
+                timeline.fuse(box.chip.key, [each.chip.key for each in sources], at)
         if state.step == _LAST:
             trail = ([box.chip.key for box in boxes if box.is_followed] for boxes in view["rows"])
             stops = [(landed + 350 * n, keys) for n, keys in enumerate(filter(None, trail))]

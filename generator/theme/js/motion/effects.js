@@ -75,41 +75,57 @@ function move(film, track, now) {
 }
 
 /**
- * The parts slide until they touch and the walls between them are gone. Then the whole takes over.
+ * The parts slide to its place, and then the whole takes over.
  * @type {Effect}
  */
 function fuse(film, track, whole) {
   const parts = (track.sources ?? []).flatMap((key) => film.before.get(key) ?? []);
   if (!whole.inView || !parts.length) return show(film, track, whole);
   const { at, length } = track;
-  if (whole.isRtl) parts.reverse();
-  const scale = whole.box.width / parts.reduce((sum, part) => sum + part.box.width, 0);
-  const squeeze = Math.min(scale, 1); // parts that have room keep their letters' shape
-  let left = whole.box.x;
-  parts.forEach((part, index) => {
-    const [width, isLast] = [part.box.width * scale, index === parts.length - 1];
-    const target = new DOMRect(left, whole.box.y, width + (isLast ? 0 : SEAM), whole.box.height);
-    left += width;
-    // Reshaping would lay out every frame. So a copy in the final shape waits there and takes over.
-    const closed = film.haunt(part, "part");
-    const opened = film.haunt({ ...part, box: target }, "part");
-    opened.classList.toggle("open-left", index > 0);
-    opened.classList.toggle("open-right", !isLast);
-    const transform = `${shift(centre(target), centre(part.box))} scaleX(${squeeze})`;
-    const slide = [
-      { transform: "none", easing: EASE },
-      { transform, opacity: 1, offset: 0.94 },
-      { transform, opacity: 0 },
-    ];
-    film.play(closed, slide, { at, length: length * 0.74 }, "linear");
-    const fades = { opacity: [0, 1, 1, 0], offset: [0, 0.3, 0.6, 1] };
-    film.play(opened, fades, { at: at + length * 0.55, length: length * 0.32 }, "linear");
-  });
+  if (parts.length > 1) join(film, track, whole.isRtl ? parts.toReversed() : parts, whole.box);
+  else {
+    const size = Math.min(whole.box.width / parts[0].box.width, 1);
+    slide(film, track, parts[0], whole.box, `scale(${size})`);
+  }
   const popped = { opacity: 1, transform: "scale(1.15)", offset: 0.5 };
   film.play(whole.element, [{ opacity: 0 }, popped, {}], {
     at: at + length * 0.65,
     length: length * 0.35,
   });
+}
+
+/**
+ * Parts share out a box until they touch and the walls between them are gone.
+ * @type {(film: Film, track: Track, parts: Seen[], box: DOMRect) => void}
+ */
+function join(film, track, parts, box) {
+  const { at, length } = track;
+  const scale = box.width / parts.reduce((sum, part) => sum + part.box.width, 0);
+  const squeeze = Math.min(scale, 1); // parts that have room keep their letters' shape
+  let left = box.x;
+  parts.forEach((part, index) => {
+    const [width, isLast] = [part.box.width * scale, index === parts.length - 1];
+    const target = new DOMRect(left, box.y, width + (isLast ? 0 : SEAM), box.height);
+    left += width;
+    slide(film, track, part, target, `scaleX(${squeeze})`);
+    // Reshaping would lay out every frame. So a copy in the final shape waits there and takes over.
+    const opened = film.haunt({ ...part, box: target }, "part");
+    opened.classList.toggle("open-left", index > 0);
+    opened.classList.toggle("open-right", !isLast);
+    const fades = { opacity: [0, 1, 1, 0], offset: [0, 0.3, 0.6, 1] };
+    film.play(opened, fades, { at: at + length * 0.55, length: length * 0.32 }, "linear");
+  });
+}
+
+/** @type {(film: Film, track: Track, part: Seen, target: DOMRect, scaling: string) => void} */
+function slide(film, { at, length }, part, target, scaling) {
+  const transform = `${shift(centre(target), centre(part.box))} ${scaling}`;
+  const frames = [
+    { transform: "none", easing: EASE },
+    { transform, opacity: 1, offset: 0.94 },
+    { transform, opacity: 0 },
+  ];
+  film.play(film.haunt(part, "part"), frames, { at, length: length * 0.74 }, "linear");
 }
 
 /** @type {Effect} */
