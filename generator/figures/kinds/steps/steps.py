@@ -69,10 +69,13 @@ class Steps(TrainedFigure[Options, State]):
     state_type = State
     prebuild = 30_000
 
-    def prepare(self) -> Iterator[Working]:
-        options = self.options
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
         if options.panels in (("tokens",), ("ids",)):
             self.height = 416  # there is no deck under the sentence
+
+    def prepare(self) -> Iterator[Working]:
+        options = self.options
         learn = partial(train, options.corpus(), options.follow, **options.for_core())
         self.training = self.renumbered = yield from learn()
         if options.renumber:
