@@ -68,7 +68,7 @@ class Preview:
             except BpeError as error:
                 failure = str(error)
         page = templating.environment().get_template("build-error.html")
-        css = styles.theme_css("base", "page")
+        css = styles.theme_css("base", "page", "problems")
         return 500, "error.html", page.render(lines=failure.split("\n"), css=css).encode()
 
 

@@ -68,3 +68,21 @@ def test_every_embed_is_whole_in_its_snippets_frame(page, course, course_url):
                 page.set_viewport_size({"width": width, "height": figure.height})
                 faults += [f"{width} {fault}" for fault in page.evaluate(EACH, {})]
     assert faults == []
+
+
+def test_a_workbench_shows_its_result_on_a_phone_held_sideways(page, course_url):
+    page.set_viewport_size({"width": 800, "height": 360})
+    for name in ("playground", "tokenizer", "merge-lab"):
+        page.goto(f"{course_url}{name}.html")
+        assert page.locator(".workbench .stage .fills").first.bounding_box()["height"] > 90, name
+
+
+def test_a_closed_box_is_one_line_on_a_tablet(page, course_url):
+    for name in ("beyond-bpe", "database", "merge-lab"):
+        page.goto(f"{course_url}{name}.html")
+        for width in (700, 768, 820, 900):
+            page.set_viewport_size({"width": width, "height": 1024})
+            heights = page.locator(".figure-head > .field-box:visible").evaluate_all(
+                "boxes => boxes.map((box) => box.offsetHeight)"
+            )
+            assert max(heights) < 45, (name, width)
