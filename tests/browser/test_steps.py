@@ -81,9 +81,9 @@ def test_fusing_halves_are_never_reshaped(warm):
 
 def test_an_id_keeps_its_shape_on_the_way_to_a_narrower_token(warm):
     figure = warm("```bpe-pipeline\ntext: skis!\nvocabs: [gpt2]\nstart: 4\n```\n")
-    button(figure, "Next step").click()
-    figure.locator(".overlay > .part").first.wait_for(state="attached")
-    scales = figure.evaluate("""figure => {
+    scales = figure.evaluate("""async figure => {
+        figure.querySelector("[data-do=next]").click();
+        while (!figure.duration) await new Promise(requestAnimationFrame);
         figure.seek(500);
         const parts = [...figure.querySelectorAll(".overlay > .part")];
         return parts.map(part => new DOMMatrix(getComputedStyle(part).transform)).map(m => [m.a, m.d]);
