@@ -193,7 +193,8 @@ class Pipeline(Figure[Options, State]):
         unused = [each for each in above if not any(b.overlaps(each.start, each.end) for b in row)]
         for each in unused:
             timeline.fall(each.chip.key, 0)
-        first, pace = 350 * bool(unused), min(300, 1300 / max(len(row), 1))
+        first = 350 if unused else 0  # so that nothing lands on what is falling
+        pace = min(300, (1300 - first) / max(len(row), 1))
         landed = first + 800 + pace * len(row)
         for place, box in enumerate(row):
             at = first + place * pace
